@@ -55,6 +55,17 @@ typedef struct {
     size_t length;
 } sink;
 
+/*
+ * Declassification, which only kem/keys.h does: from here on, timing and addresses may depend on this seed or these
+ * bytes. Neither is any code. A test defines them first, to tell valgrind or to load a fixed seed.
+ */
+#ifndef DECLASSIFY_SEED
+#define DECLASSIFY_SEED(w, value) ((void)0)
+#endif
+#ifndef DECLASSIFY_BYTES
+#define DECLASSIFY_BYTES(bytes, length) ((void)0)
+#endif
+
 /* Code that a back end shares between schemes sees only what is above. */
 #if defined(SCHEME_N) && !defined(KERNEL_TYPES_ONLY)
 

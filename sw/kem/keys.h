@@ -4,6 +4,8 @@
  *   pk = Pack(A*s + e) || RHO
  *   sk = secret                            in a passively secure scheme
  *   sk = secret || pk || H(pk) || z        in a CCA scheme
+ *
+ * RHO, pk and H(pk) are public, though they come from secret coins or lie in sk. Nothing else is ever declassified.
  */
 #ifndef KEMSOC_KEYS_H
 #define KEMSOC_KEYS_H
@@ -17,6 +19,12 @@ typedef enum { FULL_KEY, SHORT_KEY } key_form;
 #define SK_PK(form) ((form) == SHORT_KEY ? SEED_BYTES : VECTOR_BYTES)
 #define SK_PK_HASH(form) (SK_PK(form) + BYTES_OF(PK))
 #define SK_REJECTION(form) (SK_PK_HASH(form) + SEED_BYTES)
+
+/* The public key inside a CCA secret key. */
+static inline const uint8_t *public_key_in(const uint8_t *sk, key_form form) {
+    DECLASSIFY_BYTES(sk + SK_PK(form), BYTES_OF(PK) + SEED_BYTES);
+    return sk + SK_PK(form);
+}
 
 /* s = NTT(Noise(SIGMA)). Writes the secret. */
 static inline void generate_secret(workspace *w, operand *s, uint8_t *sk, key_form form) {
@@ -33,6 +41,7 @@ static inline void generate_secret(workspace *w, operand *s, uint8_t *sk, key_fo
 
 /* Puts the public key of s, and wipes s. */
 static inline void generate_public(workspace *w, operand *s, sink *pk) {
+    DECLASSIFY_SEED(w, RHO);
     for (unsigned i = 0; i < RANK; i++) {
         poly_lwe(w, s, RHO, i, SIGMA, RANK + i);
         if (i == RANK - 1)

@@ -45,7 +45,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
 
 /* Algorithm 18. */
 static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, key_form form) {
-    const uint8_t *pk = sk + SK_PK(form);
+    const uint8_t *pk = public_key_in(sk, form);
     workspace w;
     OPERAND(vector);
     workspace_open(&w);

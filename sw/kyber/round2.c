@@ -54,7 +54,7 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
 
     derive_key_and_noise_seed(&w);
     sink ciphertext = hashed_sink_against(ct);
-    pke_encrypt(&w, vector, &ciphertext, sk + SK_PK(form));
+    pke_encrypt(&w, vector, &ciphertext, public_key_in(sk, form));
     digest_sink(&w, DIGEST, SHA3_256, &ciphertext);
     seed_replace_on_difference(&w, KEY, REJECTION);
     derive_shared_secret(&w, ss);

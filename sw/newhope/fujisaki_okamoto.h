@@ -78,7 +78,7 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     poly_get_message(&w, MESSAGE);
 
     sink ciphertext = hashed_sink_against(ct);
-    encrypt_and_hash(&w, t, &ciphertext, sk + SK_PK(form));
+    encrypt_and_hash(&w, t, &ciphertext, public_key_in(sk, form));
     seed_replace_on_difference(&w, KEY, REJECTION);
     derive_shared_secret(&w, ss);
 
