@@ -21,7 +21,7 @@ from kemsoc.sw.toolchains import GXX, MAKE, VERILATOR, ZLIB
 # Several times the longest call of any scheme in C, and the longest reply on the serial line.
 CYCLE_LIMIT = 30_000_000
 
-_HARNESS = Path(__file__).parent / "harness"
+HARNESS = Path(__file__).parent / "harness"
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def simulation(
         "trace": trace.absolute() if trace else "",
         "activity": activity.absolute() if activity else "",
     }
-    program = _harness(_model(gateware, traced=trace is not None), traced=trace is not None)
+    program = _harness(built_model(gateware, traced=trace is not None), traced=trace is not None)
     return Simulation((str(program), *(f"{name}={value}" for name, value in options.items())), gateware)
 
 
@@ -88,11 +88,12 @@ def exported_soc() -> Path:
     return cache.build("soc", "Generating the SoC's Verilog", provenance.inputs, make)
 
 
-def _model(gateware: Path, *, traced: bool) -> Path:
+def built_model(gateware: Path, *, traced: bool = False) -> Path:
+    """The folder with the Verilated model's headers and `model.a`."""
     flags = [*toolchains.VERILATOR_FLAGS, *(["--trace-fst"] if traced else [])]
     identity = [tool.version() for tool in (VERILATOR, GXX, MAKE, *([ZLIB] if traced else []))]
     optimisation = toolchains.TRACED_MODEL_FLAGS if traced else toolchains.MODEL_FLAGS
-    access = _HARNESS / "access.vlt"
+    access = HARNESS / "access.vlt"
 
     def make(work: Path) -> None:
         # Copied, and named without a folder, since make cannot bear a space in a path.
@@ -119,20 +120,24 @@ def _model(gateware: Path, *, traced: bool) -> Path:
     )
 
 
+def link(model: Path, arguments: toolchains.Command, work: Path, *, traced: bool = False) -> None:
+    """Compiles sources, which may include the harness's headers, and the model into `work/simulator`."""
+    root = subprocess.check_output([VERILATOR.name, "--getenv", "VERILATOR_ROOT"], text=True).strip()
+    system = [f"-isystem{folder}" for folder in (model, f"{root}/include", f"{root}/include/vltstd")]
+    libraries: toolchains.Command = [model / "model.a", "-pthread", *(["-lz"] if traced else [])]
+    flags = [*toolchains.HARNESS_FLAGS, f"-DVM_TRACE={int(traced)}", f"-I{HARNESS}", *system]
+    toolchains.run([GXX.name, *flags, *arguments, *libraries, "-o", "simulator"], cwd=work)
+
+
 def _harness(model: Path, *, traced: bool) -> Path:
     server = Path(firmware.__file__).parent
     framing = [server / name for name in ("frame.c", "frame.h", "mailbox.h")]
 
     def make(work: Path) -> None:
-        root = subprocess.check_output([VERILATOR.name, "--getenv", "VERILATOR_ROOT"], text=True).strip()
-        system = [f"-isystem{folder}" for folder in (model, f"{root}/include", f"{root}/include/vltstd")]
-        sources: toolchains.Command = [_HARNESS / "main.cpp", framing[0], model / "model.a"]
-        libraries = ["-pthread", *(["-lz"] if traced else [])]
-        flags = [*toolchains.HARNESS_FLAGS, f"-DVM_TRACE={int(traced)}", f"-I{server}", *system]
-        toolchains.run([GXX.name, *flags, *sources, *libraries, "-o", "simulator"], cwd=work)
+        link(model, [f"-I{server}", HARNESS / "main.cpp", framing[0]], work, traced=traced)
 
     kind = "harness-traced" if traced else "harness"
-    inputs: cache.Inputs = [model.name, _HARNESS, *framing, *toolchains.HARNESS_FLAGS]
+    inputs: cache.Inputs = [model.name, HARNESS, *framing, *toolchains.HARNESS_FLAGS]
     return cache.build(kind, "Compiling the simulator's harness", lambda: inputs, make) / "simulator"
 
 

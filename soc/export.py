@@ -34,11 +34,6 @@ def write_addresses(soc: KemSoC, folder: Path) -> None:
         _write(folder / name, text)
 
 
-def write_simulated(folder: Path) -> None:
-    platform = sim.Platform()
-    write(KemSoC(platform, sim.Clocking(platform)), folder)
-
-
 def write(soc: KemSoC, folder: Path) -> tuple[dict[str, str], list[str]]:
     """Fills `gateware/` with all the Verilog, and `software/` with the addresses.
 
@@ -72,4 +67,4 @@ def _write(path: Path, text: str) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    write_simulated(Path(sys.argv[1]))
+    write(sim.SoC(), Path(sys.argv[1]))

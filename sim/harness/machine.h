@@ -75,6 +75,11 @@ class Machine {
         return soc.user_led0 | soc.user_led1 << 1 | soc.user_led2 << 2;
     }
 
+    // For a test's own harness, which reaches every pin and register.
+    Vsoc___024root &state() {
+        return *soc.rootp;
+    }
+
     const VerilatedContext &variables() const {
         return context;
     }

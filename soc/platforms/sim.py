@@ -2,7 +2,13 @@
 
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
 from litex.gen import LiteXModule
-from migen import ClockDomain
+from litex.soc.interconnect import wishbone
+from migen import Cat, ClockDomain, If, Record, Signal
+
+from kemsoc.soc.system import KemSoC
+
+_MASTERS = ("cpu_bus0", "cpu_bus1", "kemsoc")  # instructions, data and DMA, in the order of the `tap` pins
+_TEST_INTERRUPT = 31
 
 _PINS = [
     ("clock", 0, Pins(1)),
@@ -11,6 +17,11 @@ _PINS = [
     ("activity", 0, Pins(64)),
     ("noise", 0, Subsignal("sample", Pins(1)), Subsignal("valid", Pins(1)), Subsignal("ready", Pins(1))),
     *(("user_led", number, Pins(1)) for number in range(3)),
+    *(
+        ("tap", number, Subsignal("stall", Pins(1)), Subsignal("fail", Pins(1)), Subsignal("access", Pins(32)))
+        for number in range(len(_MASTERS))
+    ),
+    ("irq", 0, Pins(1)),
 ]
 
 
@@ -27,3 +38,39 @@ class Clocking(LiteXModule):
         self.comb += [self.cd_sys.clk.eq(clock), self.cd_por.clk.eq(clock)]
         # Registered, as on a board. Verilator evaluates whatever a pin reaches on both edges of the clock.
         self.sync.por += self.cd_sys.rst.eq(platform.request("reset"))
+
+
+class Tap(LiteXModule):
+    """Sits between `master` and `bus`, and is a plain wire while its input pins are low.
+
+    `stall` holds the next beat back, and `fail` answers it with an error. `access` shows the address, `we` and `stb`.
+    """
+
+    def __init__(self, master: wishbone.Interface, pins: Record) -> None:
+        self.bus = bus = wishbone.Interface()
+        blocked, failing = Signal(), Signal()
+        # Only between beats, since a CSR must not be written twice.
+        self.sync += If(~bus.stb | bus.ack, blocked.eq(pins.stall | pins.fail), failing.eq(pins.fail))
+        self.comb += master.connect(bus, omit={"cyc", "stb", "ack", "err"})
+        self.comb += [
+            bus.cyc.eq(master.cyc & ~blocked),
+            bus.stb.eq(master.stb & ~blocked),
+            master.ack.eq(bus.ack & ~blocked),  # a burst's slave answers one beat ahead
+            master.err.eq(bus.err | (master.stb & failing)),
+            pins.access.eq(Cat(master.adr, master.we, master.stb)),
+        ]
+
+
+class SoC(KemSoC):
+    """The boards' SoC, with pins through which tests watch and disturb its buses, and interrupt its CPU."""
+
+    def __init__(self) -> None:
+        platform = Platform()
+        super().__init__(platform, Clocking(platform))
+        for number, name in enumerate(_MASTERS):
+            tap = Tap(self._masters[name], platform.request("tap", number))
+            self.submodules += tap
+            self._masters[name] = tap.bus
+        raised = Signal()
+        self.sync += raised.eq(platform.request("irq"))
+        self.comb += self.cpu.interrupt[_TEST_INTERRUPT].eq(raised)
