@@ -56,6 +56,8 @@ int device_finish(void) {
         return KEMSOC_NO_DEVICE;
     }
     registers->control = CONTROL_FINISH_MASK;
+    /* The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. */
+    forget_registers();
 
     /* The cache goes while the accelerator works. A handler may have filled it again, with lines that DMA then wrote.
      */

@@ -37,6 +37,9 @@ self_test_result board_self_test(void);
 /* Sets the LEDs. A server that is not `ready` refuses work. */
 void board_show(bool ready, bool busy);
 
+/* Overwrites what a request may have left outside the RAM: the data cache, and the registers that no caller keeps. */
+void board_forget(void);
+
 /* ---- The stopwatch ---- */
 
 /* These two are inline, so that a count holds nothing but the call. Each is a compiler barrier. */

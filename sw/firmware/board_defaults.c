@@ -1,4 +1,4 @@
-/* The optional part of board.h, for a board that has no entropy source, accelerator or LEDs. */
+/* The optional part of board.h, for a board that has no entropy source, accelerator, data cache or LEDs. */
 #include "board.h"
 
 #define DEFAULT __attribute__((weak))
@@ -28,3 +28,5 @@ DEFAULT void board_show(bool ready, bool busy) {
     (void)ready;
     (void)busy;
 }
+
+DEFAULT void board_forget(void) {}

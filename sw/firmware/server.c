@@ -234,6 +234,7 @@ static void serve(int init_status) {
     }
     send_reply(request, status, &reply);
     wipe_up_to(reply.end + CHECK_WORDS > reply.touched ? reply.end + CHECK_WORDS : reply.touched);
+    board_forget();
 }
 
 void server_run(int init_status) {

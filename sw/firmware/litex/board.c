@@ -41,7 +41,11 @@ void board_show(bool ready, bool busy) {
         ready << CSR_LEDS_LIT_READY_OFFSET | busy << CSR_LEDS_LIT_BUSY_OFFSET | fault << CSR_LEDS_LIT_FAULT_OFFSET;
 }
 
-/* Called by start.S, after a reset or a trap. */
+/* start.S calls these two, after a reset or a trap: the first before it clears the RAM. */
+void board_stop_dma(void) {
+    (void)kemsoc_init(CSR_KEMSOC_BASE);
+}
+
 _Noreturn void board_main(bool trapped, uint32_t cause, uint32_t pc) {
     int status = kemsoc_init(CSR_KEMSOC_BASE);
     entropy_settle();

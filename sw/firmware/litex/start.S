@@ -1,16 +1,14 @@
-/* Reset and traps. Both clear all of RAM, so that no secret outlives either, and start the server. */
+/* Reset and traps. Both start the server, after clearing the RAM, the registers and the data cache of any secret. */
 
     .section .text.start, "ax"
     .global _start
 _start:
-    li      a0, 0               /* board_main(trapped, cause, pc) */
+    li      s0, 0               /* whether this is a trap */
     j       restart
 
     .balign 4
 trap:
-    li      a0, 1
-    csrr    a1, mcause
-    csrr    a2, mepc
+    li      s0, 1
 
 restart:
     .option push
@@ -20,6 +18,7 @@ restart:
     la      sp, ram_end
     la      t0, trap
     csrw    mtvec, t0
+    call    board_stop_dma      /* or it could write a key into RAM that is already cleared */
 
     la      t0, ram_start
 clear:
@@ -40,4 +39,12 @@ copy:
     addi    t2, t2, 4
     j       copy
 done:
+    .irp    register, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+    li      \register, 0
+    .endr
+    call    board_forget
+
+    mv      a0, s0
+    csrr    a1, mcause
+    csrr    a2, mepc
     j       board_main
