@@ -1,17 +1,10 @@
 /* The tiles of tiles.h in 32-bit NEON, ordered for an in-order core. They leave q4 to q7 alone. */
+#include "kernels/neon_function.inc"
 
     .syntax unified
     .arm
     .fpu neon
     .text
-
-.macro function name
-    .global kemsoc_private_\name
-    .hidden kemsoc_private_\name
-    .type kemsoc_private_\name, %function
-    .balign 16
-kemsoc_private_\name:
-.endm
 
 /* Rows 0 to 7 of a square or a tile are in q8 to q15. */
 .macro move_rows instruction, pointer, stride

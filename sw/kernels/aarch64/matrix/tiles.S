@@ -1,14 +1,7 @@
 /* The tiles of tiles.h in AArch64 NEON, ordered for an in-order core. They leave v8 to v15 alone. */
+#include "kernels/neon_function.inc"
 
     .text
-
-.macro function name
-    .global kemsoc_private_\name
-    .hidden kemsoc_private_\name
-    .type kemsoc_private_\name, %function
-    .balign 16
-kemsoc_private_\name:
-.endm
 
 /* Rows x and y exchange their odd and even lanes of the given size, and become rows p and q. */
 .macro exchange size, p, q, x, y
