@@ -13,7 +13,10 @@ uint32_t difference(const uint8_t *a, const uint8_t *b, size_t length) PRIVATE(d
 /* Copies `count` words, unless `condition` is zero. */
 void copy_if(uint32_t *to, const uint32_t *from, size_t count, uint32_t condition) PRIVATE(copy_if);
 
-/* Zeroes the stack that the caller's calls to kernels have used, with their buffers and the registers they spilled. */
+/*
+ * Zeroes the stack that the caller's calls to kernels have used, with their buffers and the registers they spilled.
+ * In assembly, or compiled by GCC 12 or later, it also overwrites the registers that a function need not keep.
+ */
 void wipe_stack(void) PRIVATE(wipe_stack);
 
 #endif

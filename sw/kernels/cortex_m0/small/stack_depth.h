@@ -1,2 +1,0 @@
-/* With the smaller frame of this Keccak-f. */
-#define KERNEL_STACK_BYTES 512
