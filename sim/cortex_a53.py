@@ -73,9 +73,12 @@ class _Junction(dict[int, tuple[int, "_Junction"]]):
 
 
 class CortexA53:
-    """Runs a linked image. It is a `Core` for the mailbox, and `call` times any one function of the image."""
+    """Runs a linked image. It is a `Core` for the mailbox, and `call` times any one function of the image.
 
-    def __init__(self, path: Path, isa: InstructionSet = AARCH64) -> None:
+    Unless it is `counted`, it runs far faster, but its cycles stand still and it cannot be stopped if it hangs.
+    """
+
+    def __init__(self, path: Path, isa: InstructionSet = AARCH64, *, counted: bool = True) -> None:
         image = Image.read(path)
         self.name = f"the emulated {isa.name}"
         self.symbols = image.symbols
@@ -95,7 +98,8 @@ class CortexA53:
         self.cpu.mem_write(image.base, image.rom)
         for register, value in isa.set_up:
             self.cpu.reg_write(register, value)
-        self.cpu.hook_add(unicorn.UC_HOOK_BLOCK, self._enter_block)
+        if counted:
+            self.cpu.hook_add(unicorn.UC_HOOK_BLOCK, self._enter_block)
         self.cpu.hook_add(unicorn.UC_HOOK_INTR, self._take_exception)
 
     def read(self, address: int, length: int) -> bytes:

@@ -8,9 +8,7 @@ from pathlib import Path
 import unicorn
 from unicorn.unicorn_py3.unicorn import uclib
 
-from kemsoc.sw import cache, toolchains
-
-_SOURCE = Path(__file__).with_suffix(".c")
+from kemsoc.sim.unicorn_hooks import add_hooks, load_hooks
 
 
 class Step(ctypes.Structure):
@@ -39,7 +37,6 @@ class Meter(ctypes.Structure):
     )
 
     def attach(self, uc: unicorn.Uc) -> None:
-        """Unicorn's binding takes only Python functions as hooks, so this goes to the library beneath it."""
         hooks = _library()
         self.steps = (Step * c_uint32.in_dll(hooks, "step_count").value)()
         self.splits = (c_uint8 * (self.flash_size // 2))()
@@ -48,19 +45,9 @@ class Meter(ctypes.Structure):
         self.read_register = ctypes.cast(uclib.uc_reg_read, c_void_p)
         self.write_register = ctypes.cast(uclib.uc_reg_write, c_void_p)
         self.stop = ctypes.cast(uclib.uc_emu_stop, c_void_p)
-        accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
-        everywhere = c_uint64(1), c_uint64(0)
-        for events, hook in ((unicorn.UC_HOOK_BLOCK, hooks.on_block), (accesses, hooks.on_access)):
-            handle = ctypes.c_size_t()
-            status = uclib.uc_hook_add(uc._uch, ctypes.byref(handle), events, hook, ctypes.byref(self), *everywhere)
-            if status != unicorn.UC_ERR_OK:
-                raise unicorn.UcError(status)
+        add_hooks(uc, hooks, self)
 
 
 @memoize
 def _library() -> ctypes.CDLL:
-    def make(work: Path) -> None:
-        toolchains.run([*toolchains.NATIVE.command, "-shared", "-fPIC", _SOURCE, "-o", "meter.so"], cwd=work)
-
-    identity = toolchains.NATIVE.identity()
-    return ctypes.CDLL(str(cache.build("cortex-m-meter", None, lambda: [_SOURCE, *identity], make) / "meter.so"))
+    return load_hooks(Path(__file__).with_suffix(".c"))

@@ -1,6 +1,5 @@
 """Lizard's calls in kemsoc.h, as a C program makes them."""
 
-import ctypes
 import random
 
 import pytest
@@ -81,27 +80,3 @@ def test_the_workspace_keeps_nothing_but_the_public_matrix(lizard_library):
         call()
         rest = kem.workspace.replace(a, b"").strip(PAINT)
         assert rest == bytes(scheme.workspace_bytes - len(a) - ALIGNMENT)
-
-
-def test_the_stack_keeps_nothing_of_the_inputs(lizard_library):
-    """Whatever a call leaves on its stack is the same for other keys, coins and ciphertexts."""
-    scheme = LIZARD_SCHEMES[SMALLEST]
-    stack, *buffers = (ctypes.create_string_buffer(length) for length in (1 << 16, *[scheme.workspace_bytes] * 4))
-    pointers = (ctypes.c_void_p * 4)(*map(ctypes.addressof, buffers))
-
-    def residue(name, *arguments):
-        stack.raw = PAINT * len(stack)
-        for buffer, data in zip(buffers, arguments, strict=False):
-            buffer.raw = data
-        function = getattr(lizard_library, f"kemsoc_{scheme.c_name}_{name}")
-        assert lizard_library.call_on_stack(stack, ctypes.c_size_t(len(stack)), function, pointers) == 0
-        assert stack.raw != PAINT * len(stack)
-        return stack.raw
-
-    def residues(seed):
-        keys, sent = exchange(LibraryCalls(SMALLEST, lizard_library), SMALLEST, seed)
-        coins = random.Random(seed).randbytes(scheme.keygen_coins_bytes)
-        ct = sent.ct if seed == 1 else sent.ct[::-1]
-        return residue("keypair_derand", b"", b"", coins), residue("dec", b"", ct, keys.sk)
-
-    assert residues(1) == residues(2)

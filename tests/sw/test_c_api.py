@@ -129,35 +129,3 @@ def test_the_default_source_is_the_operating_system(load_library):
 def test_without_an_operating_system_there_is_no_default_source(load_library):
     library = load_library(("ml-kem-512",), ("-ffreestanding",))
     assert Kem(library, "ml-kem-512", "").keypair()[0] == NO_RANDOMNESS
-
-
-@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
-@pytest.mark.parametrize("id", ["newhope-usenix", "newhope-compact1024", "ml-kem-512"])
-def test_the_stack_keeps_nothing_of_the_inputs(load_library, library, id, level):
-    """Whatever a call leaves on its stack is the same for other keys, coins and ciphertexts."""
-    if level != "-O2":
-        library = load_library(("newhope-usenix", "newhope-compact1024", "ml-kem-512"), (level,), CALLER)
-    kem = Kem(library, id, "")
-    stack, *buffers = (ctypes.create_string_buffer(length) for length in (1 << 16, 4096, 4096, 4096, 4096))
-    pointers = (ctypes.c_void_p * 4)(*map(ctypes.addressof, buffers))
-
-    def residue(name, *arguments):
-        stack.raw = PAINT * len(stack)
-        for buffer, data in zip(buffers, arguments, strict=False):
-            buffer.raw = data
-        assert library.call_on_stack(stack, ctypes.c_size_t(len(stack)), kem.function(name), pointers) == OK
-        assert stack.raw != PAINT * len(stack)
-        return stack.raw
-
-    def residues(seed):
-        pk, sk, ct, _ = kem.exchange(seed)
-        coins = random.Random(seed).randbytes(64)
-        # The second ciphertext is rejected.
-        ct = ct if seed == 1 else ct[::-1]
-        return (
-            residue("keypair_derand", b"", b"", coins),
-            residue("enc_derand", b"", b"", pk, coins),
-            residue("dec", b"", ct, sk),
-        )
-
-    assert residues(1) == residues(2)

@@ -59,34 +59,16 @@ def test_chacha20(rng, words):
         )
 
 
-def calls(impl, id, number, offsets=(0, 0, 0, 0)):
-    """Runs one exchange with its buffers at these offsets, and yields each call's cycles and the stack that it left."""
-    expected, emulated = exchange(id, number), bench(impl)
+@pytest.mark.parametrize("id", ONE_OF_EACH_LAYOUT)
+def test_buffers_at_any_alignment(id):
+    expected = exchange(id)
     for call, outputs, inputs in (
         ("keypair_derand", [expected.pk, expected.sk], [expected.keygen_coins]),
         ("enc_derand", [expected.ct, expected.ss], [expected.pk, expected.encaps_coins]),
         ("dec", [expected.ss], [expected.ct, expected.sk]),
     ):
         buffers = [bytearray(len(output)) for output in outputs]
-        done = emulated.call(f"kemsoc_{SCHEMES[id].c_name}_{call}", *map(Misaligned, buffers + inputs, offsets))
+        done = bench("asm").call(
+            f"kemsoc_{SCHEMES[id].c_name}_{call}", *map(Misaligned, buffers + inputs, (1, 2, 3, 1))
+        )
         assert (done.result, buffers) == (0, outputs)
-        yield done.cycles, emulated.core.read(emulated.core.sp - done.stack, done.stack)
-
-
-@pytest.mark.parametrize("id", ONE_OF_EACH_LAYOUT)
-def test_buffers_at_any_alignment(id):
-    assert len(list(calls("asm", id, 0, (1, 2, 3, 1)))) == 3
-
-
-@each_impl
-@pytest.mark.parametrize("id", ONE_OF_EACH_LAYOUT)
-def test_no_secret_stays_on_the_stack(impl, id, monkeypatch):
-    # The workbench fills the registers that a function has to keep, and those are pushed.
-    monkeypatch.setattr("secrets.randbits", lambda bits: 0)
-    first, second = ([stack for _, stack in calls(impl, id, number)] for number in range(2))
-    assert first == second
-
-
-def test_time_does_not_depend_on_the_secret_key():
-    first, second = (list(calls("asm", "newhope-usenix", number))[-1][0] for number in range(2))
-    assert first == second

@@ -1,0 +1,127 @@
+"""The portable C, built with any compiler and level, and called on this machine through caller.c."""
+
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass, replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from kemsoc._model.codec import split
+from kemsoc.sw import cache, library, toolchains
+from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.sw.errors import ToolError
+from kemsoc.sw.schemes import SCHEMES
+from kemsoc.sw.toolchains import Tool
+from tests.security.binaries.calls import EVERYTHING, LIZARDS, PATHS
+
+LEVELS = ("-O2", "-O0", "-Os", "-O3")
+CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
+VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
+COMPILERS = {"gcc": toolchains.GCC, "clang": CLANG}
+STACK_BYTES = 1 << 16  # as in caller.c
+
+_HERE = Path(__file__).parent
+_SW = Path(library.__file__).parent
+
+
+def require(tool):
+    try:
+        tool.version()
+    except ToolError as error:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
+
+
+def objects(toolchain, backend, ids, more=()):
+    """The library's object files, with those of `more` C files."""
+
+    def make(work):
+        sources = library.generate(backend, work, [ALL_SCHEMES[id] for id in ids])
+        command = [*toolchain.command, *(f"-I{folder}" for folder in sources.include_dirs), "-c"]
+        toolchains.run(*([*command, file] for file in (*sources.files, *more)), cwd=work)
+
+    inputs = [_SW, _HERE / "declassify.h", *more, *ids, *toolchain.identity()]
+    return sorted(cache.build(f"objects-{toolchain.name}-{backend}", None, lambda: inputs, make).glob("*.o"))
+
+
+@dataclass(frozen=True)
+class Build:
+    compiler: str
+    level: str
+    backend: str
+    ids: tuple[str, ...]
+
+    def __str__(self):
+        return f"{self.compiler}{self.level}-{self.backend}"
+
+    @property
+    def toolchain(self):
+        # Valgrind before 3.20 cannot read the DWARF 5 of clang.
+        flags = (*toolchains.NATIVE.flags, self.level, "-gdwarf-4", "-g1", "-include", str(_HERE / "declassify.h"))
+        return replace(
+            toolchains.NATIVE, name=f"{self.compiler}{self.level}", compiler=COMPILERS[self.compiler], flags=flags
+        )
+
+    def objects(self):
+        require(VALGRIND)
+        require(COMPILERS[self.compiler])
+        return objects(self.toolchain, self.backend, self.ids, [_HERE / "caller.c"])
+
+    def link(self, folder, patch=None):
+        """`patch` is a file within sw, some text in it, and what a copy of that file has in its place."""
+        files = self.objects()
+        if patch:
+            source, old, new = _SW / patch[0], *patch[1:]
+            assert old in source.read_text()
+            shutil.copytree(source.parent, folder / "patched")
+            (copy := folder / "patched" / source.name).write_text(source.read_text().replace(old, new))
+            files = [copy, *(file for file in files if file.stem != source.stem), f"-I{_SW}", f"-I{_SW / 'include'}"]
+        toolchains.run([*self.toolchain.command, *files, "-rdynamic", "-Wl,-z,lazy", "-o", "caller"], cwd=folder)
+        return folder / "caller"
+
+
+if EVERYTHING:
+    BUILDS = [
+        Build(compiler, level, backend, (*SCHEMES, *LIZARDS * (backend == "c")))
+        for level in LEVELS
+        for compiler in COMPILERS
+        for backend in ("c", "small")
+    ]
+else:
+    BUILDS = [Build("gcc", "-O2", "c", (*PATHS, LIZARDS[0])), Build("clang", "-Os", "small", PATHS)]
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    outputs: tuple[bytes, ...]
+    stack: bytes
+
+
+def run(command, requests):
+    """Each request is a Call and its inputs. A name without `_derand` gets its coins from kemsoc_randombytes."""
+    text, lengths = b"", []
+    for call, (*public, secret) in requests:
+        drawn = not call.name.endswith("_derand") and not call.name.startswith("dec")
+        text += call.symbol.encode() + b" " + b"".join(b"o%d:" % len(output) for output in call.outputs)
+        text += b"".join(b"p%d:%b" % (len(each), each) for each in public)
+        text += b"%c%d:%b" % (b"e" if drawn else b"s", len(secret), secret)
+        text += b"."
+        lengths.append((4, *map(len, call.outputs), STACK_BYTES))
+    rest, replies = subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True).stdout, []
+    for each in lengths:
+        status, *outputs, stack, rest = split(rest, *each)
+        replies.append(Reply(int.from_bytes(status, "little", signed=True), tuple(outputs), stack))
+    return replies
+
+
+def run_in_valgrind(program, requests):
+    """The replies, and the functions in which a branch or an address depended on a secret."""
+    report = program.with_name("report.xml")
+    replies = run(
+        [VALGRIND.name, "--quiet", "--error-limit=no", "--xml=yes", f"--xml-file={report}", program], requests
+    )
+    errors = ElementTree.parse(report).getroot().iter("error")
+    return replies, {error.findtext("stack/frame/fn").removeprefix("kemsoc_private_") for error in errors}
