@@ -4,7 +4,7 @@ BOARD := arty
 PREFIX ?= /usr/local
 C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 
-.PHONY: test-cortex-m test-lizard
+.PHONY: test-cortex-m test-lizard test-binaries
 .PHONY: exchange setup test lint format bench record-cycles bitstream load area timing fmax test-netlist clean help
 .PHONY: install test-install
 .PHONY: compare chart test-browser
@@ -34,6 +34,9 @@ test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every i
 
 test-lizard: $(READY) ## Check every vector of Lizard on every target that runs it (takes minutes)
 	$(BIN)/python -m tests.lizard.vectors
+
+test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping (slow)
+	KEMSOC_ALL_BINARIES=1 $(BIN)/pytest tests/security/binaries $(ARGS)
 
 # mypy does not follow the package-dir mapping of pyproject.toml, so links give it the installed shape.
 lint: $(READY) ## Check the format of all code, and lint and type-check the Python
