@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kemsoc._link import KeyRefusedError, Link
 from kemsoc.sw.all_schemes import AnyScheme
-from kemsoc.sw.errors import DeviceError, InputError
+from kemsoc.sw.errors import InputError
 from kemsoc.sw.firmware.messages import DRAW_COINS, NO_CYCLES, Command, padded
 
 Bytes = bytes | bytearray | memoryview
@@ -125,13 +125,9 @@ class Kem:
         request = b"".join(value.ljust(padded(len(value)), b"\0") for value in inputs)
         expected = sum(map(padded, lengths)) + CYCLES_BYTES
         try:
-            reply = self._link.request(
-                command if all(inputs) else command | DRAW_COINS, self._number, request, expected
-            )
+            reply = self._link.ask(command if all(inputs) else command | DRAW_COINS, self._number, request, expected)
         except KeyRefusedError:
             raise InputError(f"the {self._scheme.id} {refusal}") from None
-        if len(reply) != expected:
-            raise DeviceError(f"{self._link.port.name} answered with {len(reply)} bytes, not {expected}")
         outputs = []
         for length in lengths:
             outputs.append(reply[:length])

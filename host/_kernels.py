@@ -6,7 +6,6 @@ from statistics import mean
 from kemsoc._device import Device
 from kemsoc._kem import CYCLES_BYTES, read_cycles
 from kemsoc.sw.all_schemes import ALL_SCHEMES, AnyScheme
-from kemsoc.sw.errors import DeviceError
 from kemsoc.sw.firmware.messages import BENCHMARK_SEED_BYTES, Command, Kernel
 from kemsoc.sw.lizard.parameters import Lizard
 from kemsoc.sw.schemes import Family
@@ -31,10 +30,7 @@ def kernel_cycles(device: Device, scheme: str, samples: int, *, seed: bytes | No
 
     def ask(kernel: Kernel) -> bytes:
         request = kernel.to_bytes(4, "little") + (seed or secrets.token_bytes(BENCHMARK_SEED_BYTES))
-        reply = device._link.request(Command.BENCHMARK, number, request, CYCLES_BYTES)
-        if len(reply) not in (0, CYCLES_BYTES):
-            raise DeviceError(f"{device._link.port.name} answered with {len(reply)} bytes, not {CYCLES_BYTES}")
-        return reply
+        return device._link.ask(Command.BENCHMARK, number, request, CYCLES_BYTES, 0)
 
     figures = {}
     for kernel in _kernels_of(ALL_SCHEMES[scheme]):

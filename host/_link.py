@@ -10,6 +10,7 @@ from importlib import resources
 
 from kemsoc import _frames
 from kemsoc._port import Port
+from kemsoc.sw.all_schemes import ALL_SCHEMES
 from kemsoc.sw.errors import DeviceError
 from kemsoc.sw.firmware.messages import HEADER, REPLY, VERSION, Ability, Alarm, Command, Status, Unit
 
@@ -40,6 +41,7 @@ _ALARMS = {
 }
 _GREETING = struct.Struct("<III")
 _GREETING_BYTES = 1024
+_CONTENTS = re.compile(rb"[!-~]{1,40}( [!-~]{1,40}){1,256}")  # the impl, and as many schemes as a byte can name
 _TRAP = struct.Struct("<II")
 _SEQUENCES = 1 << 16
 _REFUSALS = {
@@ -64,7 +66,7 @@ class _Reply:
     payload: bytes = field(repr=False)
 
 
-class KeyRefusedError(Exception):
+class KeyRefusedError(DeviceError):
     """A key failed its check. The caller knows which key, and so what the check was."""
 
 
@@ -101,11 +103,14 @@ class Link:
                 f"{self.port.name} speaks version {version} of the link, and this kemsoc speaks version {VERSION}: "
                 "load firmware that was built by this kemsoc"
             )
-        words = payload[_GREETING.size :].rstrip(b"\0").decode("ascii", errors="replace").split()
-        if not words:
+        contents = payload[_GREETING.size :].rstrip(b"\0")
+        if not _CONTENTS.fullmatch(contents):
             raise DeviceError(f"{self.port.name} sent a malformed greeting")
         _, clock_hz, abilities = _GREETING.unpack_from(payload)
-        return Greeting(clock_hz or None, Ability(abilities), words[0], tuple(words[1:]))
+        impl, *schemes = contents.decode().split()
+        if ALL_SCHEMES.keys().isdisjoint(schemes):
+            raise DeviceError(f"{self.port.name} runs no scheme that this kemsoc knows")
+        return Greeting(clock_hz or None, Ability(abilities), impl, tuple(schemes))
 
     def request(self, command: int, scheme: int, payload: bytes, reply_bytes: int) -> bytes:
         """Returns the reply's payload. `reply_bytes` only sets how long to wait for it."""
@@ -121,6 +126,13 @@ class Link:
                     return self._accept(outcome)
         raise DeviceError(f"{self.port.name} {outcome}, after {ATTEMPTS} attempts")
 
+    def ask(self, command: int, scheme: int, payload: bytes, *lengths: int) -> bytes:
+        """A request whose reply must have one of these lengths."""
+        reply = self.request(command, scheme, payload, lengths[0])
+        if len(reply) not in lengths:
+            raise DeviceError(f"{self.port.name} answered with {len(reply)} bytes, not {lengths[0]}")
+        return reply
+
     def _await_reply(self, command: int, seconds: float) -> _Reply | str:
         """The reply, or why there is none."""
         start = last_byte = time.monotonic()
@@ -135,7 +147,7 @@ class Link:
                     continue
                 answered, status, sequence = HEADER.unpack_from(message)
                 notice = answered == Command.NOTICE | REPLY
-                if notice and status == Status.DAMAGED:
+                if notice and status in (Status.DAMAGED, Status.OK):  # no call has its result in a notice
                     damaged = True
                 elif notice or (answered, sequence) == (command | REPLY, self._sequence):
                     return _Reply(status, message[HEADER.size :])
@@ -148,10 +160,10 @@ class Link:
         if reply.status == Status.OK:
             return reply.payload
         if reply.status == Status.BAD_KEY:
-            raise KeyRefusedError
-        if reply.status == Status.FAULT:
-            raise DeviceError(f"{name} reports a fault: {_fault(int.from_bytes(reply.payload, 'little', signed=True))}")
+            raise KeyRefusedError(f"{name} refused a key")
         word = int.from_bytes(reply.payload[:4], "little")
+        if reply.status == Status.FAULT:
+            raise DeviceError(f"{name} reports a fault: {_fault(word)}")
         if reply.status == Status.SELF_TEST_FAILED:
             raise SelfTestError(name, next((text for unit, text in UNIT_NAMES.items() if unit == word), f"{word:#x}"))
         if reply.status == Status.NO_ENTROPY:

@@ -17,7 +17,7 @@ from kemsoc.sw.lizard.parameters import Lizard
 
 def run(device: Device, schemes: Sequence[str]) -> Iterator[Check]:
     """Raises SelfTestError if a unit of the accelerator fails, since the device then refuses all else."""
-    tested = int.from_bytes(device._link.request(Command.SELF_TEST, 0, b"", 4), "little")
+    tested = int.from_bytes(device._link.ask(Command.SELF_TEST, 0, b"", 4), "little")
     yield from (Check(name, True, "gives its known answers") for unit, name in UNIT_NAMES.items() if unit & tested)
     if device._draws_coins:
         yield Check.of("entropy", partial(_check_entropy, device, schemes[0]))
@@ -29,9 +29,7 @@ def raw_samples(device: Device) -> bytes:
     """One window of consecutive samples from the noise source, one in each byte."""
     if not device._shows_noise:
         raise InputError(f"{device._link.port.name} has no raw samples: only the SoC has, simulated or on a board")
-    window = device._link.request(Command.NOISE, 0, b"", NOISE_BYTES)
-    if len(window) != NOISE_BYTES:
-        raise DeviceError(f"{device._link.port.name} answered with {len(window)} bytes, not {NOISE_BYTES}")
+    window = device._link.ask(Command.NOISE, 0, b"", NOISE_BYTES)
     return bytes(byte >> bit & 1 for byte in window for bit in range(8))
 
 

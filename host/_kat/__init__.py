@@ -16,7 +16,8 @@ from kemsoc.sw.errors import InputError
 LIMIT_MEGABYTES = 256
 
 _JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\]])")
-_STRING = r'("[^"\\\n]*(?:\\.[^"\\\n]*)*")'
+# A string that never ends matches too, or the search would start again at each quote within it.
+_STRING = r'("[^"\\]*(?:\\.[^"\\]*)*"?)'
 _JSON_COMMENT = re.compile(f"{_STRING}|{text.COMMENT}")
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
 

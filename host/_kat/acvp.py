@@ -16,20 +16,20 @@ _INCOMPLETE = "no case to run: it holds only the questions or only the answers. 
 
 
 def cases(document: Record) -> list[Case]:
-    if "algorithm" in document and not document.text("algorithm").upper().replace("-", "").startswith("MLKEM"):
-        raise InputError(f"no case to run: its vectors are for {document.text('algorithm')!r}, not for ML-KEM")
+    if "algorithm" in document and not document.label("algorithm").upper().replace("-", "").startswith("MLKEM"):
+        raise InputError(f"no case to run: its vectors are for {document.label('algorithm')!r}, not for ML-KEM")
     found = []
     for group in document.records("testGroups"):
         if "parameterSet" not in group:
             raise InputError(_INCOMPLETE)
-        scheme = _SETS[resolve(group.text("parameterSet"), _SETS, "parameterSet")]
-        function = resolve(group.text("function") if "function" in group else "keyGen", _FUNCTIONS, "function")
+        scheme = _SETS[resolve(group.label("parameterSet"), _SETS, "parameterSet")]
+        function = resolve(group.label("function") if "function" in group else "keyGen", _FUNCTIONS, "function")
         answer, checks = _FUNCTIONS[function]
         tests = group.records("tests")
         if tests and not any(answer in test for test in tests):
             raise InputError(_INCOMPLETE)
         for test in tests:
-            name = f"tcId {test.text('tcId')}"
+            name = f"tcId {test.label('tcId')}"
             with about(name):
                 # Earlier releases give one key for a whole group.
                 found.append(Case(name, scheme, checks(group | test, scheme)))

@@ -6,6 +6,8 @@ from kemsoc._kat.case import Field
 from kemsoc.sw.all_schemes import AnyScheme
 from kemsoc.sw.errors import InputError
 
+_LABEL_LETTERS = 30  # fewer than any secret has
+
 
 class Record:
     """The case of a name does not matter, and a null is no value."""
@@ -26,6 +28,13 @@ class Record:
         if isinstance(value, dict | list):
             raise InputError(f"{name} must be a single value")
         return str(value).strip()
+
+    def label(self, name: str) -> str:
+        """A name or a number, which messages may quote. In a damaged file, a key could have run into it."""
+        label = self.text(name)
+        if len(label) > _LABEL_LETTERS or not label.isprintable():
+            raise InputError(f"{name} must be a short name or number")
+        return label
 
     def flag(self, name: str) -> bool:
         word = self.text(name).lower()

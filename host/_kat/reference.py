@@ -21,7 +21,7 @@ _HEAD_BYTES = 32
 def cases(document: Record, chosen: Sequence[AnyScheme]) -> list[Case]:
     if "scheme" not in document and len(chosen) != 1:
         raise InputError("it does not say its scheme. Name one with --scheme")
-    scheme = find_scheme(document.text("scheme")) if "scheme" in document else chosen[0]
+    scheme = find_scheme(document.label("scheme")) if "scheme" in document else chosen[0]
     lists = {"tests": scheme}
     if isinstance(scheme, Lizard) and "kem_tests" in document:
         lists["kem_tests"] = Lizard(scheme.set, kem=True)

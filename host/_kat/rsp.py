@@ -23,7 +23,10 @@ def cases(contents: str, chosen: Sequence[AnyScheme]) -> list[Case]:
     titled = _titled(contents)
     found = []
     for line, record in _records(contents):
-        name = f"count {record.text('count')}" if "count" in record else f"the case at line {line}"
+        name = f"the case at line {line}"
+        if "count" in record:
+            with about(name):
+                name = f"count {record.label('count')}"
         with about(name):
             if "dk" in record or "ek" in record:
                 scheme, checks = acvp.unlabelled(record)
