@@ -1,10 +1,8 @@
 """The targets cortex-m4 and cortex-m0: a Discovery board's own image, emulated."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache as memoize
-from pathlib import Path
 
 from kemsoc._device import Device, Memory, lizard_refusal
 from kemsoc._emulator_port import EmulatorPort
@@ -117,18 +115,16 @@ def footprint(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> 
     """Runs one exchange on a chip with RAM to spare. No call's stack depends on its data, so one is enough."""
     elf = build.image(chip, impl, [scheme])
 
-    def measure(work: Path) -> None:
+    def measure() -> tuple[int, int]:
         device = Discovery(chip, impl, [scheme], spare_ram=_TRIAL_RAM)
         with device:
             kem = device.kem(scheme, short_sk=short_sk)
             keys = kem.keygen()
             kem.decaps(keys.sk, kem.encaps(keys.pk).ct)
         board = device._board
-        sizes = len(board.core.image.rom), board.core.ram.stop - board.lowest_stack
-        (work / "sizes.json").write_text(json.dumps(sizes))
+        return len(board.core.image.rom), board.core.ram.stop - board.lowest_stack
 
-    entry = cache.build(f"footprint-{chip.core}-{impl}-{scheme}", None, lambda: [elf, str(short_sk)], measure)
-    return Footprint(*json.loads((entry / "sizes.json").read_text()))
+    return Footprint(*cache.remember(f"footprint-{chip.core}-{impl}-{scheme}", lambda: [elf, str(short_sk)], measure))
 
 
 def misfit(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> str | None:

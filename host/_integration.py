@@ -1,13 +1,13 @@
 # amaranth: UnusedElaboratable=no
 """The accelerator in other people's designs. LiteX and Amaranth are imported late: most users need neither."""
 
-import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import kemsoc.sw
 from kemsoc._names import find_scheme_groups, resolve
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import InputError
 from kemsoc.sw.schemes import SCHEMES, Scheme
 
@@ -54,22 +54,21 @@ def export(out: Path, schemes: Sequence[Scheme], window: Sequence[Range]) -> Non
 
     accelerator = _accelerator(schemes, window)
     sw, driver = Path(kemsoc.sw.__file__).parent, out / "driver"
+    # Those of an earlier export, for other schemes, must go.
+    files: dict[Path, str | bytes | None] = {driver / f"{scheme.c_name}.c": None for scheme in SCHEMES.values()}
+    with drafts.scratch_folder() as generated:
+        compiled = library.generate("accel", generated, schemes).files
+        for file in (*generated.iterdir(), *compiled, sw / "kernel.h", *(sw / "driver").glob("*.h")):
+            files[driver / file.name] = file.read_bytes()
+    for pattern in ("kem/*.h", "kyber/*.[ch]", "newhope/*.[ch]"):
+        files |= {driver / file.relative_to(sw): file.read_bytes() for file in sw.glob(pattern)}
+    files[out / "include" / "kemsoc.h"] = (sw / "include" / "kemsoc.h").read_bytes()
     try:
-        (out / "include").mkdir(parents=True, exist_ok=True)
-        shutil.copy(sw / "include" / "kemsoc.h", out / "include")
-        for scheme in SCHEMES.values():  # of an earlier export, for other schemes
-            (driver / f"{scheme.c_name}.c").unlink(missing_ok=True)
-        compiled = [file for file in library.generate("accel", driver, schemes).files if file.parent != driver]
-        for file in (*compiled, sw / "kernel.h", *(sw / "driver").glob("*.h")):
-            shutil.copy(file, driver)
-        for folder, pattern in (("kem", "*.h"), ("kyber", "*.[ch]"), ("newhope", "*.[ch]")):
-            (driver / folder).mkdir(exist_ok=True)
-            for file in (sw / folder).glob(pattern):
-                shutil.copy(file, driver / folder)
+        for folder in sorted({path.parent for path in files}):
+            folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot write to {out}: {error.strerror}") from None
-    text = verilog.convert(Standalone(accelerator), MODULE)
-    (out / f"{MODULE}.v").write_text(text, encoding="utf-8")
+    drafts.write(files | {out / f"{MODULE}.v": verilog.convert(Standalone(accelerator), MODULE)})
 
 
 def find_schemes(names: str | Iterable[str] | None) -> list[Scheme]:

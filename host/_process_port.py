@@ -8,11 +8,12 @@ import subprocess
 import tempfile
 import weakref
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, NoReturn
 
 from kemsoc._port import POLL_SECONDS
+from kemsoc.sw import interrupts
 from kemsoc.sw.errors import DeviceError
 
 SILENCE_SECONDS = 10.0  # a simulator that works sends empty frames, so one that is silent this long hangs
@@ -25,22 +26,13 @@ class ProcessPort:
 
     def __init__(self, name: str, command: Sequence[str], cwd: Path | None = None) -> None:
         self.name = name
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (_stop closes it)
-        try:
-            # In a session of its own: Ctrl-C is Python's to handle, and the next call must still work.
-            self._process = subprocess.Popen(
-                command,
-                cwd=cwd,
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._errors,
-                start_new_session=True,
-            )
-        except OSError as error:
-            self._errors.close()
-            raise DeviceError(f"cannot start {name}: {error}") from None
-        self._stop = weakref.finalize(self, _stop, self._process, self._errors)
+        with ExitStack() as if_interrupted:
+            with interrupts.held():
+                self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (_stop closes it)
+                self._process = _start(name, command, cwd, self._errors)
+                self._stop = weakref.finalize(self, _stop, self._process, self._errors)
+                if_interrupted.callback(self._stop)
+            if_interrupted.pop_all()
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
         os.set_blocking(self._input, False)
@@ -108,6 +100,18 @@ class ProcessPort:
         self._failure = f"{self.name} {what}" + (f": {said}" if said else "")
         self._stop()
         raise DeviceError(self._failure) from None
+
+
+def _start(name: str, command: Sequence[str], cwd: Path | None, errors: IO[bytes]) -> subprocess.Popen[bytes]:
+    """In a session of its own: Ctrl-C is Python's to handle, and the next call must still work."""
+    pipe = subprocess.PIPE
+    try:
+        return subprocess.Popen(
+            command, cwd=cwd, bufsize=0, stdin=pipe, stdout=pipe, stderr=errors, start_new_session=True
+        )
+    except OSError as error:
+        errors.close()
+        raise DeviceError(f"cannot start {name}: {error}") from None
 
 
 def _wait(process: subprocess.Popen[bytes]) -> int:

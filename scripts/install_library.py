@@ -7,10 +7,8 @@ import argparse
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from types import ModuleType
 
@@ -20,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.modules["kemsoc"] = ModuleType("kemsoc")
 sys.modules["kemsoc"].__path__ = [str(ROOT)]
 
-from kemsoc.sw import library, public_header, toolchains  # noqa: E402
+from kemsoc.sw import drafts, interrupts, library, public_header, toolchains  # noqa: E402
 from kemsoc.sw.all_schemes import ALL_SCHEMES  # noqa: E402
 from kemsoc.sw.errors import Error, InputError, ToolError  # noqa: E402
 
@@ -74,12 +72,15 @@ def install(prefix: Path, destdir: str) -> None:
     os.umask(0o022)
     for folder in ("include", "lib/pkgconfig"):  # before the build, so that a lack of rights shows at once
         (root / folder).mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as work:
-        description = Path(work, "kemsoc.pc")
-        description.write_text(pkg_config(prefix))
-        files = {public_header.PATH: "include", build(Path(work)): "lib", description: "lib/pkgconfig"}
-        for file, folder in files.items():
-            print(f"Installed {shutil.copyfile(file, root / folder / file.name)}")
+    with drafts.scratch_folder() as work:
+        files: dict[Path, str | bytes] = {
+            root / "include" / public_header.PATH.name: public_header.PATH.read_bytes(),
+            root / "lib" / "libkemsoc.a": build(work).read_bytes(),
+            root / "lib" / "pkgconfig" / "kemsoc.pc": os.fsencode(pkg_config(prefix)),
+        }
+    drafts.write(files)
+    for file in files:
+        print(f"Installed {file}")
 
 
 if __name__ == "__main__":
@@ -88,6 +89,7 @@ if __name__ == "__main__":
     parser.add_argument("--destdir", default="")
     arguments = parser.parse_args()
     try:
-        install(arguments.prefix.expanduser(), arguments.destdir)
+        with interrupts.as_exit():
+            install(arguments.prefix.expanduser(), arguments.destdir)
     except (Error, OSError) as error:
         sys.exit(f"make install: {error}")

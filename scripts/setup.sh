@@ -9,6 +9,17 @@ unfinished=.venv/.unfinished
 python=${PYTHON:-python3}
 pip=".venv/bin/python -m pip --quiet --disable-pip-version-check"
 
+# With a trap, the shell waits for the step that is running, so none outlives it.
+trap 'exit 129' HUP
+trap 'exit 130' INT
+trap 'exit 143' TERM
+
+# Runs a short step to its end: Python would answer Ctrl-C with a traceback.
+whole() (
+    trap '' INT
+    "$@"
+)
+
 # Two runs at once take turns, or the second would mistake the first for an interrupted one.
 exec 9<requirements.txt
 if command -v flock >/dev/null; then flock 9; fi
@@ -17,7 +28,7 @@ rm -f "$ready"
 # An interrupted pip can leave half a package that still counts as installed, so that case starts afresh.
 if [ -e $unfinished ] || ! $pip --version >/dev/null 2>&1; then
     "$python" -c 'import ensurepip' 2>/dev/null || scripts/install-packages.sh python3 python3-venv ca-certificates
-    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' || {
+    whole "$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' || {
         echo "kemsoc needs Python 3.10 or later. Name one with: make PYTHON=python3.12" >&2
         exit 1
     }
@@ -25,7 +36,7 @@ if [ -e $unfinished ] || ! $pip --version >/dev/null 2>&1; then
     rm -rf .venv
     mkdir .venv
     touch $unfinished
-    "$python" -m venv .venv
+    whole "$python" -m venv .venv
 fi
 
 echo "Installing the Python packages of requirements.txt"
@@ -34,7 +45,7 @@ $pip install --no-deps --use-pep517 --requirement requirements.txt
 $pip install --no-deps --no-build-isolation --editable .
 rm $unfinished
 
-missing=$(.venv/bin/python -c 'from kemsoc._cli.doctor import missing_packages; print(*missing_packages())')
+missing=$(whole .venv/bin/python -c 'from kemsoc._cli.doctor import missing_packages; print(*missing_packages())')
 # shellcheck disable=SC2086  # one argument for each package
 scripts/install-packages.sh $missing
 

@@ -1,18 +1,21 @@
 """Keeps build products under a hash of everything that went into them."""
 
 import hashlib
+import json
 import os
+import secrets
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Any
 
 import filelock
 import platformdirs
 
+from kemsoc.sw import interrupts
 from kemsoc.sw.errors import ToolError
 
 Inputs = Sequence[str | Path]
@@ -20,9 +23,17 @@ Inputs = Sequence[str | Path]
 KEEP_ENTRIES = 4  # of each kind, however old they are
 KEEP_SECONDS = 3600  # since its last use, for any entry: another run may be about to open it
 
+_RESULT = "result.json"
+
 
 def folder() -> Path:
     return Path(os.environ.get("KEMSOC_CACHE") or platformdirs.user_cache_dir("kemsoc")).expanduser().absolute()
+
+
+def is_writable(path: Path) -> bool:
+    """Whether a folder can be made there, or filled if it exists."""
+    existing = next(each for each in (path, *path.parents) if os.path.exists(each))
+    return existing.is_dir() and os.access(existing, os.W_OK)
 
 
 def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Callable[[Path], None]) -> Path:
@@ -36,9 +47,7 @@ def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Call
     while True:
         key = _digest(inputs())
         entry = shelf / key
-        if entry.is_dir():
-            with suppress(OSError):  # a read-only cache still serves
-                os.utime(entry)
+        if _use(entry):
             return entry
         try:
             shelf.mkdir(parents=True, exist_ok=True)
@@ -46,15 +55,46 @@ def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Call
                 if entry.is_dir():  # another run built it while this one waited
                     continue
                 _prune(shelf)
-                work = Path(tempfile.mkdtemp(suffix=".partial", dir=shelf))
+                work = shelf / f"{secrets.token_hex(8)}.partial"
                 try:
+                    work.mkdir()
                     make(work)
                     if _digest(inputs()) == key:  # otherwise a source was edited during the build
                         work.rename(entry)
                 finally:
-                    shutil.rmtree(work, ignore_errors=True)
+                    with interrupts.held():
+                        shutil.rmtree(work, ignore_errors=True)
         except OSError as error:
             raise ToolError(f"cannot build in {shelf}: {error}. KEMSOC_CACHE names another folder.") from error
+
+
+def remember(kind: str, inputs: Callable[[], Inputs], compute: Callable[[], object]) -> Any:
+    """What `compute` gives for these inputs, which must be JSON and not null. A read-only cache only costs time."""
+    if (result := recall(kind, inputs())) is not None:
+        return result
+    if not is_writable(folder() / kind):
+        return compute()
+
+    def make(work: Path) -> None:
+        (work / _RESULT).write_text(json.dumps(compute()))
+
+    return json.loads((build(kind, None, inputs, make) / _RESULT).read_bytes())
+
+
+def recall(kind: str, inputs: Inputs) -> Any:
+    """What `remember` has kept, or None. Does not wait for a run that is computing it."""
+    entry = folder() / kind / _digest(inputs)
+    if _use(entry):
+        with suppress(OSError, ValueError, RecursionError):
+            return json.loads((entry / _RESULT).read_bytes())
+        shutil.rmtree(entry, ignore_errors=True)  # it is damaged, as a power cut can leave it
+    return None
+
+
+def _use(entry: Path) -> bool:
+    with suppress(OSError):  # it may be missing, and a read-only cache still serves
+        os.utime(entry)
+    return os.path.isdir(entry)
 
 
 def _digest(inputs: Inputs) -> str:

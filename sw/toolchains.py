@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from kemsoc.sw import drafts, interrupts
 from kemsoc.sw.errors import ToolError
 
 Command = Sequence[str | Path]
@@ -176,13 +177,15 @@ def run(*commands: Command, cwd: Path) -> None:
     running: dict[subprocess.Popen[bytes], tuple[list[str], IO[bytes]]] = {}
     # An outer make's flags and job server are not meant for ours.
     environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "MFLAGS")}
-    with ExitStack() as logs:
+    with drafts.scratch_folder() as scratch, ExitStack() as logs:
+        environment["TMPDIR"] = str(scratch)  # a compiler that is killed leaves its temporary files
         try:
             while waiting or running:
                 while waiting and len(running) < JOBS:
                     command = waiting.pop(0)
-                    log: IO[bytes] = logs.enter_context(tempfile.TemporaryFile())
-                    running[_start(command, cwd, environment, log)] = command, log
+                    with interrupts.held():
+                        log: IO[bytes] = logs.enter_context(tempfile.TemporaryFile())
+                        running[_start(command, cwd, environment, log)] = command, log
                 time.sleep(0.01)
                 for process in [process for process in running if process.poll() is not None]:
                     command, log = running.pop(process)
@@ -192,7 +195,8 @@ def run(*commands: Command, cwd: Path) -> None:
                         summary = f"{command[0]} failed with status {process.returncode}: {shlex.join(command)}"
                         raise ToolError("\n".join([summary, *output]))
         finally:
-            _kill(running)
+            with interrupts.held():
+                _kill(running)
 
 
 def _start(command: list[str], cwd: Path, environment: dict[str, str], log: IO[bytes]) -> subprocess.Popen[bytes]:

@@ -1,6 +1,5 @@
 """The cycles of a step in plain C, for comparison with the same step on its own target."""
 
-import json
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import asdict
@@ -46,14 +45,7 @@ class Baseline:
         return self._stations.threads.submit(self._kept, operation, inputs, run)
 
     def _kept(self, operation: str, inputs: cache.Inputs, run: Callable[[], Count]) -> Count:
-        fresh = []
-
-        def make(work: Path) -> None:
-            fresh.append(run())
-            (work / "count.json").write_text(json.dumps(asdict(fresh[-1])))
-
-        entry = cache.build(f"baseline-{operation}", None, lambda: inputs, make)
-        if fresh:
-            return fresh[-1]
-        self.reused = True
-        return Count(**json.loads((entry / "count.json").read_text()))
+        kind = f"baseline-{operation}"
+        if cache.recall(kind, inputs):
+            self.reused = True
+        return Count(**cache.remember(kind, lambda: inputs, lambda: asdict(run())))

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -89,11 +90,12 @@ def _finish(jobs: list["Job"]) -> dict["Job", "Json"]:
 
         # Measured cycles come last and one at a time, with nothing to disturb them.
         for batch, cores in ((repeatable, os.cpu_count() or 1), (measured, 1)):
-            for job, result in workers.run(batch, cores, show):
-                done[job] = result
-                bar.advance(task)
-                if bar.disable:
-                    print(f"[{len(done)}/{len(jobs)}] {job.title}", file=sys.stderr, flush=True)
+            with closing(workers.run(batch, cores, show)) as finished:
+                for job, result in finished:
+                    done[job] = result
+                    bar.advance(task)
+                    if bar.disable:
+                        print(f"[{len(done)}/{len(jobs)}] {job.title}", file=sys.stderr, flush=True)
     return done
 
 

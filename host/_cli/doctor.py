@@ -1,6 +1,5 @@
 """`kemsoc doctor`: whether this machine has what kemsoc needs."""
 
-import os
 from typing import Annotated
 
 import typer
@@ -36,8 +35,7 @@ def missing_packages() -> list[str]:
 
 def _cache_folder() -> str:
     folder = cache.folder()
-    existing = next(path for path in (folder, *folder.parents) if os.path.exists(path))
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
+    if not cache.is_writable(folder):
         raise ToolError(f"cannot write to {folder}. KEMSOC_CACHE names another folder.")
     return str(folder)
 

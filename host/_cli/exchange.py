@@ -1,6 +1,8 @@
 """`kemsoc exchange`: one key exchange, with its cycles beside those of plain C."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +16,8 @@ from kemsoc._cli.counts import OPERATIONS, Count, cycles_cell, speed_up_cell
 from kemsoc._cli.stations import Station, Stations, target_name
 from kemsoc._kem import with_encapsulation
 from kemsoc._names import find_scheme
+from kemsoc._targets import writable
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import DeviceError
 
 _FINGERPRINT_BYTES = 8
@@ -41,8 +45,8 @@ def exchange(
     """Run one key exchange, and show its cycles beside those of plain C on the same CPU."""
     id = with_encapsulation(find_scheme(scheme)).id
     peer = None if peer is None else target_name(peer)
-    with Stations(threads=len(OPERATIONS)) as stations:
-        alice = stations.open(target, impl, trace=trace)
+    with _waveform(trace) as waveform, Stations(threads=len(OPERATIONS)) as stations:
+        alice = stations.open(target, impl, trace=waveform)
         alice_kem = alice.device.kem(id, short_sk=short_sk)
         bob = alice if peer is None or (peer == alice.target and impl is None) else stations.open(peer, None)
 
@@ -74,6 +78,22 @@ def exchange(
         )
     if not agree:
         raise DeviceError("the two sides hold different secrets")
+
+
+@contextmanager
+def _waveform(file: Path | None) -> Iterator[Path | None]:
+    """Where the simulator is to write. The waveform of an exchange that fails is kept, since it shows why."""
+    if file is None or (writable(file) and file.exists() and not file.is_file()):
+        yield file
+        return
+    with drafts.draft_of(file) as draft:
+        try:
+            yield draft
+        except DeviceError:
+            if draft.exists():
+                draft.replace(drafts.target(file))
+            raise
+        draft.replace(drafts.target(file))
 
 
 def _repeat(plain_c: Baseline, steps: list[_Step]) -> dict[str, Count]:

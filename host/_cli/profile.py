@@ -12,6 +12,7 @@ from kemsoc._cli.counts import Count
 from kemsoc._cli.stations import target_name
 from kemsoc._names import find_scheme, resolve
 from kemsoc._targets import IMPLS
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import InputError
 from kemsoc.sw.lizard.parameters import TOO_LARGE, Lizard
 
@@ -45,8 +46,8 @@ def profile(
     from kemsoc._profile import perfetto, recording, stalls, svg
 
     timelines = recording.record(found)
-    files["svg"].write_text(svg.timeline_svg(timelines, found.id), encoding="utf-8")
-    files["trace"].write_text(perfetto.trace_json(timelines, found.id), encoding="utf-8")
+    picture, trace = svg.timeline_svg(timelines, found.id), perfetto.trace_json(timelines, found.id)
+    drafts.write({files["svg"]: picture, files["trace"]: trace})
 
     calls = [(timeline, stalls.stalls_of(timeline)) for timeline in timelines]
     if json:

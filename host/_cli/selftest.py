@@ -11,6 +11,7 @@ from kemsoc._cli import options, output
 from kemsoc._cli.checks import report
 from kemsoc._link import SelfTestError
 from kemsoc._targets import connect, writable
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import DeviceError, InputError
 from kemsoc.sw.firmware.messages import NOISE_BYTES
 
@@ -60,7 +61,7 @@ def _save_samples(target: str, impl: str | None, file: Path, count: int, json: b
     writable(file)
     with connect(target, impl=impl) as device, output.progress_bar() as bar:
         windows = bar.track(range(math.ceil(count / (8 * NOISE_BYTES))), description="Drawing samples")
-        file.write_bytes(b"".join(raw_samples(device) for _ in windows)[:count])
+        drafts.write({file: b"".join(raw_samples(device) for _ in windows)[:count]})
         kind = device.cycle_kind
     if json:
         output.show_json({"file": str(file), "samples": count, "bits_per_sample": 1, "kind": kind})

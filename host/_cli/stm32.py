@@ -1,10 +1,10 @@
 """`kemsoc build` for the two Discovery boards."""
 
-import shutil
 from pathlib import Path
 
 from kemsoc._cli import output
 from kemsoc._names import find_scheme_groups, resolve
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import InputError
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.stm32 import build as firmware
@@ -26,11 +26,12 @@ def build(board: str, out: Path, *, impl: str | None, schemes: list[str] | None)
     out.mkdir(parents=True, exist_ok=True)
     sizes = ["flash bytes", "RAM bytes"] if ram else ["flash bytes"]
     table = output.table(output.text_column("image"), *map(output.number_column, sizes))
+    files: dict[Path, bytes] = {}
     for name, elf in images.items():
         rom = Image.read(elf).rom
-        shutil.copyfile(elf, out / f"{name}.elf")
-        (out / f"{name}.bin").write_bytes(rom)
+        files |= {out / f"{name}.elf": elf.read_bytes(), out / f"{name}.bin": rom}
         table.add_row(str(out / f"{name}.bin"), f"{len(rom):,}", *([f"{ram[name]:,}"] if ram else []))
+    drafts.write(files)
     advice = f"Write an image to the board with: st-flash --reset write IMAGE {FLASH_START:#010x}"
     output.show(f"For the {chip.name}, impl {impl}, each with an ELF file beside it:", table, *notes, advice)
 

@@ -1,7 +1,5 @@
 """A measurement to make, and the keeping of its result under a hash of all that could change it."""
 
-import json
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +13,6 @@ from kemsoc.sw import cache
 FORMAT = "compare result 1"  # part of every key, so that a result in another form is never opened
 
 _HOST = Path(__file__).parent.parent
-_RESULT = "result.json"
 
 
 @dataclass(frozen=True)
@@ -31,20 +28,12 @@ class Job:
     def run(self) -> Json:
         if self.versions is None:
             return self.measure(*self.arguments)
-
-        def make(work: Path) -> None:
-            (work / _RESULT).write_text(json.dumps(self.measure(*self.arguments)), encoding="utf-8")
-
-        while (result := _read(cache.build(self._kind, None, self._inputs, make))) is None:
-            pass
+        result: Json = cache.remember(self._kind, self._inputs, lambda: self.measure(*self.arguments))
         return result
 
     def kept(self) -> Json | None:
         """The result of an earlier run, if it still holds. Does not wait for a run that is making it."""
-        if self.versions is None:
-            return None
-        entry = cache.folder() / self._kind / cache._digest(self._inputs())
-        return _read(entry) if entry.is_dir() else None
+        return None if self.versions is None else cache.recall(self._kind, self._inputs())
 
     @property
     def _kind(self) -> str:
@@ -52,16 +41,6 @@ class Job:
 
     def _inputs(self) -> cache.Inputs:
         return [FORMAT, *_sources(), *(self.versions or ())]
-
-
-def _read(entry: Path) -> Json | None:
-    """Removes an entry that is damaged, as a power cut can leave it."""
-    try:
-        result: Json = json.loads((entry / _RESULT).read_text(encoding="utf-8"))
-    except (FileNotFoundError, ValueError):
-        shutil.rmtree(entry)
-        return None
-    return result
 
 
 def _sources() -> list[Path]:

@@ -5,28 +5,34 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
 
 from kemsoc._compare.jobs import Job
 from kemsoc._compare.measurements import Json
+from kemsoc.sw import interrupts
 from kemsoc.sw.errors import DeviceError
 
-_GRACE_SECONDS = 3
+_GRACE_SECONDS = 10
 
 
-def run(jobs: Sequence[Job], cores: int, show: Callable[[list[Job]], None]) -> Iterator[tuple[Job, Json]]:
+def run(jobs: Sequence[Job], cores: int, show: Callable[[list[Job]], None]) -> Generator[tuple[Job, Json], None, None]:
     """Starts the jobs in order, and yields them as they finish. `show` is told which are running."""
     waiting = list(jobs)
     running: dict[Future[Json], Job] = {}
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _prepare) as pool:
+    with _undisturbed():
+        pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _prepare)
+    with pool:
         try:
             while waiting or running:
                 while waiting and len(running) < cores:
                     job = waiting.pop(0)
-                    running[pool.submit(_work, job)] = job
+                    with _undisturbed():
+                        running[pool.submit(_work, job)] = job
                 show(list(running.values()))
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     result = future.result()
@@ -34,17 +40,32 @@ def run(jobs: Sequence[Job], cores: int, show: Callable[[list[Job]], None]) -> I
         except BrokenProcessPool:
             raise DeviceError(f"a worker died during: {'; '.join(job.title for job in running.values())}") from None
         finally:
-            for worker in set(multiprocessing.active_children()) - others if running else ():
-                worker.terminate()
-                worker.join(_GRACE_SECONDS)
-                worker.kill()
+            if running:
+                _stop(set(multiprocessing.active_children()) - others)
+
+
+def _stop(workers: set[BaseProcess]) -> None:
+    with interrupts.held():
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(_GRACE_SECONDS)
+            worker.kill()
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """For starting processes. They inherit the mask, so that a terminal's signals reach their parent alone."""
+    with interrupts.held():
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _prepare() -> None:
-    """A worker ends by an exception, so that its compilers and simulators end with it."""
     sys.stderr = open(os.devnull, "w")  # noqa: SIM115 (the builds' spinners would garble the progress bar)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
@@ -55,7 +76,9 @@ def _end_with_parent() -> None:
 
 
 def _work(job: Job) -> Json:
+    """A signal unwinds the job, so that its compilers and simulators end with it."""
     try:
-        return job.run()
+        with interrupts.as_exit():
+            return job.run()
     except SystemExit:  # the pool would report it, and wait for another job
         os._exit(1)

@@ -1,18 +1,17 @@
 """Writes a command's files whole or not at all, and never over a secret key by accident."""
 
 import os
-import secrets
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
 from kemsoc._files.keys import holds_secret_key
-from kemsoc.sw.errors import Error, InputError
+from kemsoc.sw import drafts, interrupts
+from kemsoc.sw.errors import InputError
 
 _OWNER_ONLY = 0o600
-_BY_UMASK = 0o666
 
 
 class Content(Enum):
@@ -28,8 +27,7 @@ class Output:
 
     @property
     def target(self) -> Path:
-        """A symbolic link stays, and the file behind it is replaced."""
-        return Path(os.path.realpath(self.path))
+        return drafts.target(self.path)
 
 
 def check(outputs: Sequence[Output], inputs: Sequence[Path], force: bool) -> None:
@@ -56,23 +54,16 @@ def check(outputs: Sequence[Output], inputs: Sequence[Path], force: bool) -> Non
 def write(files: Mapping[Output, bytes], force: bool) -> None:
     """All are on the disk before the first gets its name. They get their names in order."""
     with ExitStack() as cleanup:
-        drafts = {output: output.target.with_name(f".kemsoc-{secrets.token_hex(8)}") for output in files}
-        for output, draft in drafts.items():
-            cleanup.callback(draft.unlink, missing_ok=True)
-            with _writing(output):
-                _fill(draft, files[output], _BY_UMASK if output.content is Content.PUBLIC else _OWNER_ONLY)
-        for output, draft in drafts.items():
-            with _writing(output):
-                if output.content is Content.SECRET_KEY and not force:
-                    _claim(draft, output)
-                os.replace(draft, output.target)
-
-
-def _fill(path: Path, data: bytes, mode: int) -> None:
-    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+        names = {output: cleanup.enter_context(drafts.draft_of(output.path)) for output in files}
+        for output, draft in names.items():
+            with drafts.writing(output.path):
+                drafts.fill(draft, files[output], drafts.BY_UMASK if output.content is Content.PUBLIC else _OWNER_ONLY)
+        with interrupts.held():
+            for output, draft in names.items():
+                with drafts.writing(output.path):
+                    if output.content is Content.SECRET_KEY and not force:
+                        _claim(draft, output)
+                    os.replace(draft, output.target)
 
 
 def _claim(draft: Path, output: Output) -> None:
@@ -81,17 +72,9 @@ def _claim(draft: Path, output: Output) -> None:
         try:
             os.link(draft, output.target)
         except OSError:  # the name is taken, or the file system has no hard links
-            _fill(output.target, b"", _OWNER_ONLY)
+            drafts.fill(output.target, b"", _OWNER_ONLY)
     except FileExistsError:
         raise _exists(output.path) from None
-
-
-@contextmanager
-def _writing(output: Output) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Error(f"{output.path}: cannot write it: {error.strerror}") from None
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -1,19 +1,17 @@
 """Runs one exchange on the simulated accelerator, with its activity recorded."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from kemsoc._profile.timeline import Timeline, timeline_of
 from kemsoc._targets import open_device
 from kemsoc.sim.activity import read_calls
+from kemsoc.sw import drafts
 from kemsoc.sw.errors import DeviceError
 from kemsoc.sw.schemes import Scheme
 
 
 def record(scheme: Scheme) -> list[Timeline]:
     """Key generation, encapsulation and decapsulation. The coins are fixed, so a profile can be repeated exactly."""
-    with TemporaryDirectory() as folder:
-        log = Path(folder, "activity")
+    with drafts.scratch_folder() as folder:
+        log = folder / "activity"
         with open_device("sim", "accel", activity=log) as device:
             kem = device.kem(scheme.id)
             for _ in range(2):  # the first exchange warms the instruction cache

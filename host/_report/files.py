@@ -10,6 +10,7 @@ from kemsoc._compare import published
 from kemsoc._compare.results import Results
 from kemsoc._compare.rows import Row
 from kemsoc._report import figures, page, tables
+from kemsoc.sw import drafts
 
 REPORT = "report.html"
 RUN_FORMAT = 1
@@ -37,13 +38,7 @@ def write(results: Results, folder: Path) -> list[Row]:
         "run.json": json.dumps(run, indent=2) + "\n",
         "chart.svg": figures.poster(results),
     }
-    for name, text in contents.items():
-        if text is None:  # an earlier run's file would pass for this one's
-            (folder / name).unlink(missing_ok=True)
-        else:
-            partial = folder / f".{name}.partial"
-            partial.write_bytes(text.encode("utf-8", "replace"))
-            partial.replace(folder / name)
+    drafts.write({folder / name: text for name, text in contents.items()})
     return rows
 
 

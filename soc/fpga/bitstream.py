@@ -9,7 +9,7 @@ from kemsoc.soc.fpga import openxc7, trellis, vivado
 from kemsoc.soc.fpga.boards import CLOCK_STEP_HZ, LEAST_CLOCK_HZ, Design
 from kemsoc.soc.fpga.flow import BITSTREAM, SCRIPT, Program
 from kemsoc.soc.fpga.sources import sources
-from kemsoc.sw import toolchains
+from kemsoc.sw import drafts, toolchains
 from kemsoc.sw.errors import DeviceError, InputError, ToolError
 
 _FLOWS = {"vivado": vivado.FLOW, "openxc7": openxc7.FLOW, "trellis": trellis.FLOW}
@@ -27,12 +27,9 @@ def write_folder(design: Design, folder: Path) -> None:
     """No file in it names anything outside it."""
     flow, given = _FLOWS[design.toolchain], sources(design)
     folder.mkdir(parents=True, exist_ok=True)
-    for stale in (BITSTREAM, flow.report):
-        (folder / stale).unlink(missing_ok=True)
-    files = {**given.files, **flow.files(design, given), _DESIGN: json.dumps(asdict(design), indent=2) + "\n"}
-    for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    (folder / SCRIPT).chmod(0o755)
+    stale = dict.fromkeys((BITSTREAM, flow.report))
+    files = {**stale, **given.files, **flow.files(design, given), _DESIGN: json.dumps(asdict(design), indent=2) + "\n"}
+    drafts.write({folder / name: text for name, text in files.items()}, executable=[folder / SCRIPT])
 
 
 def compile_folder(design: Design, folder: Path) -> float:
@@ -77,9 +74,9 @@ def built_design(folder: Path) -> Design:
     if not (folder / BITSTREAM).is_file():
         raise InputError(f"there is no {folder / BITSTREAM}: `kemsoc build` makes it")
     try:
-        design = Design(**json.loads((folder / _DESIGN).read_text()))
+        design = Design(**json.loads((folder / _DESIGN).read_bytes()))
         _ = design.chip
-    except (OSError, ValueError, TypeError, KeyError):
+    except (OSError, ValueError, TypeError, KeyError, RecursionError, InputError):
         raise InputError(f"{folder / _DESIGN} is missing or damaged, so the bitstream's board is not known") from None
     return design
 

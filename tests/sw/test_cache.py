@@ -105,6 +105,27 @@ def test_only_entries_that_are_old_and_many_are_pruned(project):
     assert entries() == sorted([newest, built[0], *built[1 - cache.KEEP_ENTRIES :]])
 
 
+def test_a_result_is_computed_once_and_again_if_it_is_damaged(project):
+    results = iter(range(1, 9))
+    assert [cache.remember("kind", list, lambda: next(results)) for _ in range(2)] == [1, 1]
+    (entries()[0] / "result.json").write_bytes(b"\xff")
+    assert [cache.remember("kind", list, lambda: next(results)) for _ in range(2)] == [2, 2]
+
+
+def test_a_read_only_cache_gives_the_results_it_has_and_takes_no_more(project, monkeypatch):
+    cache.remember("kind", lambda: ["old"], lambda: "kept")
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # root may write whatever the mode
+    assert [cache.remember("kind", lambda key=key: [key], lambda: "fresh") for key in ("old", "new")] == [
+        "kept",
+        "fresh",
+    ]
+    assert len(entries()) == 1
+
+
+def test_an_entry_is_as_readable_as_any_new_folder(project):
+    assert project.build().parent.stat().st_mode == project.source.stat().st_mode
+
+
 def test_an_unusable_folder_is_explained(project, monkeypatch):
     monkeypatch.setenv("KEMSOC_CACHE", str(project.main))
     with pytest.raises(ToolError, match="KEMSOC_CACHE"):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,6 +13,7 @@ import pytest
 
 import kemsoc
 from kemsoc._cli import main
+from kemsoc.sw.interrupts import SIGNALS
 
 OWN_OPENSSL = Path(__file__).resolve().parents[3] / ".venv" / "openssl" / "bin" / "openssl"
 
@@ -42,7 +44,10 @@ def cli(monkeypatch, capsys):
         assert outcome.status == status, outcome.err
         return outcome
 
-    return run
+    handlers = {number: signal.getsignal(number) for number in SIGNALS}
+    yield run
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import pytest
 
 import kemsoc
+from kemsoc.sw import cache
 from kemsoc.sw.schemes import SCHEMES
 
 QUICK = ("--scheme", "newhope512cpa")  # the least work for the baseline
@@ -48,6 +49,25 @@ def test_plain_c_is_simulated_once_and_then_said_to_be_kept(cli):
 def test_trace(cli, tmp_path):
     cli("exchange", *QUICK, "--peer", "native", "--trace", tmp_path / "waves.fst")
     assert (tmp_path / "waves.fst").stat().st_size > 10_000
+
+
+def test_the_waveform_of_a_failed_exchange_is_kept(cli, monkeypatch, tmp_path):
+    def fail(*arguments):
+        raise kemsoc.DeviceError("it broke")
+
+    monkeypatch.setattr(kemsoc.Kem, "keygen", fail)
+    cli("exchange", *QUICK, "--trace", tmp_path / "waves.fst", status=1)
+    assert [file.name for file in tmp_path.iterdir()] == ["waves.fst"]
+
+
+def test_a_cache_that_cannot_be_written_still_serves_its_builds(cli, monkeypatch):
+    for target, impl in (("sim", "accel"), ("sim", "c"), ("native", "c")):
+        kemsoc.connect(target, impl=impl).close()
+    build = cache.build
+    monkeypatch.setattr(cache, "recall", lambda kind, inputs: None)
+    monkeypatch.setattr(cache, "is_writable", lambda path: False)
+    monkeypatch.setattr(cache, "build", lambda kind, *rest: pytest.fail() if "baseline" in kind else build(kind, *rest))
+    assert len(cli("exchange", *QUICK, "--peer", "native", "--json").json["baseline"]) == 2
 
 
 def test_short_key_and_loose_spelling(cli):

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 import kemsoc
-from kemsoc._cli import app
+from kemsoc._cli.commands import app
 from kemsoc.sw.toolchains import WARNINGS
 
 ROOT = Path(__file__).resolve().parents[3]
