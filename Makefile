@@ -7,6 +7,7 @@ C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '
 .PHONY: test-cortex-m test-lizard test-binaries
 .PHONY: exchange setup test lint format bench record-cycles bitstream load area timing fmax test-netlist clean help
 .PHONY: install test-install
+.PHONY: fuzz soak
 .PHONY: compare chart test-browser
 .NOTPARALLEL:
 
@@ -31,6 +32,13 @@ test-install: $(READY) ## Install with pip into a new environment, and build eve
 
 test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every impl
 	KEMSOC_ALL_VECTORS=1 $(BIN)/pytest --numprocesses auto tests/schemes -k cortex_m $(ARGS)
+
+fuzz: $(READY) ## Fuzz the firmware's link and the host's readers at length (SEED=N for other inputs)
+	KEMSOC_LONG_FUZZ=1 KEMSOC_FUZZ_SEED=$(or $(SEED),0) $(BIN)/pytest tests/security/test_fuzz_*.py $(ARGS)
+
+soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each command at every point
+	$(BIN)/python -m tests.security.soak
+	KEMSOC_EVERY_POINT=1 $(BIN)/pytest tests/security/test_interrupts.py $(ARGS)
 
 test-lizard: $(READY) ## Check every vector of Lizard on every target that runs it (takes minutes)
 	$(BIN)/python -m tests.lizard.vectors
