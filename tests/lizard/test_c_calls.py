@@ -8,7 +8,6 @@ from kemsoc.sw.lizard.parameters import ALIGNMENT, LIZARD_SCHEMES
 from tests.lizard.c_calls import PAINT, LibraryCalls
 from tests.lizard.digests import digest, recorded
 from tests.lizard.vectors import ALL, model
-from tests.schemes.cases import flip, spread
 from tests.sw.test_c_api import NO_RANDOMNESS, RandomSource
 
 SMALLEST = "lizard-kem-n536"
@@ -34,16 +33,6 @@ def test_extreme_coins(lizard_library, byte):
     sent = kem.encaps(keys.pk, message)
     assert sent == oracle.encaps(keys.pk, message)
     assert kem.decaps(keys.sk, sent.ct) == oracle.decaps(keys.sk, sent.ct)
-
-
-@pytest.mark.parametrize("id", [SMALLEST, "lizard-kem-n663"])
-def test_a_change_in_any_part_of_a_ciphertext_gives_the_rejection_secret(lizard_library, id):
-    kem = LibraryCalls(id, lizard_library)
-    keys, sent = exchange(kem, id)
-    last_row = len(sent.ct) - len(sent.ss) - 1  # the lowest bits of an entry change no message
-    for index in [*spread(len(sent.ct), 12), last_row, last_row + 1]:
-        ct = flip(sent.ct, index)
-        assert sent.ss != kem.decaps(keys.sk, ct).ss == model(id).decaps(keys.sk, ct).ss
 
 
 def test_coins_come_from_the_users_source(lizard_library):

@@ -1,0 +1,34 @@
+"""The library with a fault planted in a copy of its sources, to show that a check notices it."""
+
+import ctypes
+import shutil
+from pathlib import Path
+
+from kemsoc.sw import library, toolchains
+from kemsoc.sw.all_schemes import ALL_SCHEMES
+
+SW = Path(library.__file__).resolve().parent
+
+
+def link(out, command, backend, id, patch=None, *, stems=None, extra=()):
+    """`patch` is a file under `sw`, a text in it, and what replaces that. `stems` chooses some of the files."""
+    sources = library.generate(backend, out / "generated", [ALL_SCHEMES[id]])
+    copy = shutil.copytree(SW, out / "sw", ignore=shutil.ignore_patterns("*.py", "__pycache__"))
+    if patch:
+        name, old, new = patch
+        text = (copy / name).read_text()
+        assert old in text, f"{name} no longer has the place for this fault"
+        (copy / name).write_text(text.replace(old, new))
+
+    def moved(path):
+        return copy / path.relative_to(SW) if path.is_relative_to(SW) else path
+
+    files = [moved(file) for file in sources.files if stems is None or file.stem in stems]
+    includes = [f"-I{moved(folder)}" for folder in sources.include_dirs]
+    toolchains.run([*command, "-g0", *includes, *files, *extra, "-o", "planted"], cwd=out)
+    return out / "planted"
+
+
+def native(out, id, patch, **options):
+    command = [*toolchains.NATIVE.command, "-O0", "-shared", "-fPIC", "-Wl,-Bsymbolic"]
+    return ctypes.CDLL(str(link(out, command, "c", id, patch, **options)))
