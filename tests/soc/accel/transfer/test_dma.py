@@ -128,6 +128,26 @@ def test_a_window_of_two_ranges_leaves_out_what_lies_between(offset, outside):
     simulate(dma, testbench, Slave(dma.bus).serve)
 
 
+def test_a_transfer_crosses_ranges_that_touch_and_stops_at_a_gap():
+    dma = Dma((ORIGIN + 128, 128, ORIGIN + 512, 128, ORIGIN, 128))
+    slave = Slave(dma.bus)
+    before, data = bytes(slave.memory), random.Random(3).randbytes(64)
+
+    async def testbench(ctx):
+        for offset in (101, 530):
+            await start(ctx, dma, offset, 16, write=False)
+            assert await exchange(ctx, dma.i, [], dma.o, 16) == join(8, 4, before[offset : offset + 64])
+            await finish(ctx, dma)
+        assert not ctx.get(dma.outside)
+        await start(ctx, dma, 225, 16, write=True)
+        await exchange(ctx, dma.i, join(8, 4, data), dma.o, 0)
+        await ctx.tick().repeat(100)
+        assert ctx.get(dma.outside)
+        assert slave.memory == before[:225] + data[:31] + before[256:]
+
+    simulate(dma, testbench, slave.serve)
+
+
 @pytest.mark.parametrize("window", [(0, 0), (4, 128), (0, 100), (-128, 256), (2**32 - 128, 256)])
 def test_the_window_is_whole_blocks(window):
     with pytest.raises(ValueError, match="whole blocks"):
