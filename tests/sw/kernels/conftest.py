@@ -12,6 +12,7 @@ from kemsoc.sw.schemes import RINGS, SCHEMES, Ring
 
 GUARD = 0xA5
 GUARD_BYTES = 16
+PROBES = Path(__file__).with_name("reduction_probes.c")
 
 
 class Kernels:
@@ -46,7 +47,7 @@ class Kernels:
 @pytest.fixture(scope="session", params=[(), ("-DKEMSOC_NARROW_MULTIPLY",)], ids=["wide", "narrow"])
 def kernels(request, load_library):
     one_for_each_ring = tuple({scheme.ring: scheme.id for scheme in SCHEMES.values()}.values())
-    return Kernels(load_library(one_for_each_ring, request.param, (Path(__file__).with_name("reduction_probes.c"),)))
+    return Kernels(load_library(one_for_each_ring, request.param, (PROBES,)))
 
 
 @pytest.fixture(params=RINGS, ids=lambda ring: ring.name)
