@@ -4,7 +4,7 @@ BOARD := arty
 PREFIX ?= /usr/local
 C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 
-.PHONY: test-cortex-m test-lizard test-binaries
+.PHONY: test-cortex-m test-lizard test-binaries test-exhaustive
 .PHONY: exchange setup test lint format bench record-cycles bitstream load area timing fmax test-netlist clean help
 .PHONY: install test-install
 .PHONY: fuzz soak
@@ -42,6 +42,10 @@ soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each 
 
 test-lizard: $(READY) ## Check every vector of Lizard on every target that runs it (takes minutes)
 	$(BIN)/python -m tests.lizard.vectors
+
+test-exhaustive: $(READY) ## Run the whole sweeps: rejection, arithmetic, bounds and 10,000 rounds of CCTV (slow)
+	KEMSOC_EXHAUSTIVE=1 $(BIN)/pytest --numprocesses auto --dist worksteal \
+		$$(grep -rlE --include='test_*.py' 'import EXHAUSTIVE' tests | sort) $(ARGS)
 
 test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping (slow)
 	KEMSOC_ALL_BINARIES=1 $(BIN)/pytest tests/security/binaries $(ARGS)
