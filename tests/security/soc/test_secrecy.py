@@ -1,0 +1,167 @@
+"""The product's images with different secrets: no cycle of a request may differ, nor any bit that it leaves."""
+
+from itertools import islice
+
+import pytest
+
+import kemsoc
+from kemsoc.soc.accel.isa import COMMANDS
+from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from tests.schemes.cases import ALL, ML_KEM, flip
+from tests.security.soc import patches
+from tests.security.soc.extent import WHOLE
+from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, REGISTERS
+from tests.security.soc.twins import (
+    RHO,
+    Call,
+    calls,
+    differing,
+    holders,
+    leftovers,
+    observe,
+    timing_differences,
+    twin_runs,
+)
+
+# Plain C takes seconds for each call.
+IN_C = calls(ALL) if WHOLE else [Call("newhope512cpa", "keygen"), Call("ml-kem-512", "decaps")]
+CASES = [("accel", call, None) for call in calls(ALL)] + [("c", call, 2) for call in IN_C]
+DECAPS, ENCAPS = Call("ml-kem-512", "decaps"), Call("ml-kem-512", "encaps")
+QUICK_IN_C = Call("newhope512cpa", "decaps")
+
+
+@pytest.mark.parametrize(("impl", "call", "count"), CASES, ids=[f"{impl}-{call}" for impl, call, _ in CASES])
+def test_no_cycle_depends_on_a_secret_and_none_is_left(servers, impl, call, count):
+    server = servers(impl)
+    runs = (observe(server, call, inputs) for inputs in islice(call.variants(), count))
+    first = next(runs)
+    if call.operation == "keygen":
+        assert first.result.pk.endswith(RHO)
+    else:
+        assert tuple(first.outputs) == call.outputs
+    assert holders(server, first.at_rest, call.seeds) == []
+    for other in runs:
+        assert other.outputs[-1] != first.outputs[-1] or not SCHEMES[call.id].cca
+        assert other.result.cycles == first.result.cycles
+        assert timing_differences(first.trace, other.trace) == {}
+        assert leftovers(server, first, other) == []
+
+
+@pytest.mark.parametrize(("impl", "id"), [("accel", id) for id in ML_KEM] + [("c", "ml-kem-512")] * WHOLE)
+def test_a_refused_key_leaves_no_secret(servers, impl, id):
+    server, encaps, decaps = servers(impl), Call(id, "encaps"), Call(id, "decaps")
+    for call, spoil in ((encaps, lambda pk: b"\xff\xff" + pk[2:]), (decaps, lambda sk: flip(sk, -2 * SEED_BYTES))):
+        first, second = (observe(server, call, (spoil(key), rest)) for key, rest in islice(call.variants(), 2))
+        assert isinstance(first.result, kemsoc.InputError)
+        assert not any(b"".join(first.outputs))
+        assert timing_differences(first.trace, second.trace) == {}
+        assert leftovers(server, first, second) == []
+
+
+def with_own_coins(server, call, noise, prepare=lambda: None):
+    return observe(server, call, (*call.inputs[:-1], None), lambda: (server.seed_noise(noise), prepare()))
+
+
+@pytest.mark.parametrize(
+    ("impl", "id"), [("accel", "ml-kem-512"), ("accel", "newhope-simple")] + [("c", "newhope512cpa")] * WHOLE
+)
+def test_the_devices_own_coins_are_as_secret(servers, impl, id):
+    server = servers(impl)
+    first, second = (with_own_coins(server, Call(id, "encaps"), noise) for noise in range(2))
+    assert first.result.ss != second.result.ss
+    assert timing_differences(first.trace, second.trace) == {}
+    assert leftovers(server, first, second) == []
+
+
+def test_noise_that_fails_half_way_is_wiped(server):
+    def stick():
+        server.into("board_read_noise", 1200, lambda: server.seed_noise(0, stuck=True))
+
+    first, second = (with_own_coins(server, ENCAPS, noise, stick) for noise in range(2))
+    assert "draws no coins" in str(first.result)
+    assert leftovers(server, first, second) == []
+
+
+# ---- The checks can fail ----
+
+
+def test_the_probe_sees_the_secrets_of_a_running_call(server):
+    snapshots = []
+
+    def look():
+        server.into(DECAPS.function, 2000, lambda: snapshots.append(server.snapshot()))
+
+    twin_runs(server, DECAPS, look)
+    for unit in ("hash.", "arithmetic.", "transfer."):
+        assert differing(server, *snapshots, ACCELERATOR + unit)
+    assert {"sram", ACCELERATOR + "hash.seeds.memory"} <= set(holders(server, snapshots[0], DECAPS.seeds))
+
+
+# Each takes the place of an encapsulation, whose coins are at a3. In the twins, their first bytes differ in bit 0.
+LEAKS = {
+    "pc": "beqz t0, 1f; nop; 1:",
+    "cycles": "slli t0, t0, 5; 1: addi t0, t0, -1; bgez t0, 1b",
+    "data address": "slli t0, t0, 2; add t0, t0, a3; lw zero, (t0)",
+    "data bus": "slli t0, t0, 2; add t0, t0, a0; sw zero, (t0)",
+    "instruction bus": "beqz t0, 1f; j 2f; .balign 64; 1: j 3f; .balign 64; 2: j 3f; .balign 64; 3:",
+    "DMA bus": "slli t0, t0, 2; add t0, t0, a3; sw zero, {begin}(t1); sw t0, {address}(t1);"
+    "li t2, {read}; sw t2, {command}(t1)",
+    "activity": "beqz t0, 1f; sw zero, {begin}(t1); 1:",
+}
+
+
+@pytest.mark.parametrize("seen_in", LEAKS)
+def test_a_planted_leak_shows_in_the_trace(server, seen_in):
+    base = patches.register_address("identity")
+    offsets = {name: patches.register_address(name) - base for name in ("begin", "address", "command")}
+    leak = LEAKS[seen_in].format(read=COMMANDS["READ"].encode(units=1), **offsets)
+    code = f"lw t0, (a3); andi t0, t0, 1; li t1, {base}; {leak}; li a0, 0; ret"
+    first, second = (
+        observe(server, ENCAPS, (ENCAPS.exchange.pk, coins), lambda: patches.replace(server, ENCAPS.function, code))
+        for coins in (bytes(SEED_BYTES), flip(bytes(SEED_BYTES), 0))
+    )
+    assert seen_in in timing_differences(first.trace, second.trace)
+
+
+def test_a_rho_that_is_not_held_shows_in_the_trace(server):
+    call = Call("ml-kem-512", "keygen")
+    first, second = (with_own_coins(server, call, noise) for noise in range(2))
+    assert "activity" in timing_differences(first.trace, second.trace)
+    assert holders(server, first.at_rest, [first.result.sk[-SEED_BYTES:]]) == []
+
+
+@pytest.mark.parametrize(
+    ("impl", "call", "function", "place"),
+    [
+        ("accel", Call("ml-kem-512", "keygen"), "board_forget", CACHE_LANES[0]),
+        ("c", QUICK_IN_C, "kemsoc_private_wipe_stack", "sram, on return"),
+    ],
+    ids=["cache", "stack"],
+)
+def test_a_wipe_that_is_left_out_is_found(servers, impl, call, function, place):
+    server = servers(impl)
+    first, second = twin_runs(server, call, lambda: patches.replace(server, function, "ret"))
+    assert place in leftovers(server, first, second)
+    if impl == "accel":
+        assert holders(server, first.at_rest, call.seeds)
+
+
+@pytest.mark.parametrize(
+    ("copy", "place"),
+    [("", f"{REGISTERS}, on return"), ("sw t6, -2000(sp)", "sram"), ("sw t6, 2000(a0)", "sram")],
+    ids=["register", "stack", "buffer"],
+)
+def test_a_secret_that_the_cpu_copies_is_found(server, copy, place):
+    code = f"lw t6, (a3); {copy}; li a0, 0; ret"
+    assert place in leftovers(
+        server, *twin_runs(server, ENCAPS, lambda: patches.replace(server, ENCAPS.function, code))
+    )
+
+
+def test_a_secret_planted_in_the_accelerator_is_found(server):
+    memory = ACCELERATOR + "arithmetic.operands.memory"
+    runs = [
+        observe(server, ENCAPS, (pk, coins), lambda c=coins: server.at("link_send", lambda: server.put(memory, c[:1])))
+        for pk, coins in islice(ENCAPS.variants(), 2)
+    ]
+    assert memory in leftovers(server, *runs)
