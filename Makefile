@@ -7,6 +7,7 @@ C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '
 .PHONY: test-cortex-m test-lizard test-binaries test-exhaustive
 .PHONY: exchange setup test lint format bench record-cycles bitstream load area timing fmax test-netlist clean help
 .PHONY: install test-install
+.PHONY: test-soc-security
 .PHONY: fuzz soak
 .PHONY: compare chart test-browser
 .NOTPARALLEL:
@@ -46,6 +47,9 @@ test-lizard: $(READY) ## Check every vector of Lizard on every target that runs 
 test-exhaustive: $(READY) ## Run the whole sweeps: rejection, arithmetic, bounds and 10,000 rounds of CCTV (slow)
 	KEMSOC_EXHAUSTIVE=1 $(BIN)/pytest --numprocesses auto --dist worksteal \
 		$$(grep -rlE --include='test_*.py' 'import EXHAUSTIVE' tests | sort) $(ARGS)
+
+test-soc-security: $(READY) ## Check the SoC's timing, wiping and faults in full, with plain C too (slow)
+	KEMSOC_WHOLE_SOC=1 $(BIN)/pytest --numprocesses auto tests/security/soc $(ARGS)
 
 test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping (slow)
 	KEMSOC_ALL_BINARIES=1 $(BIN)/pytest tests/security/binaries $(ARGS)
