@@ -164,7 +164,7 @@ class TransferEngine(wiring.Component):
 
         # Words. One moves when its source has it and all its takers are ready.
         compares = (route.action == Action.COMPARE) | (route.action == Action.REQUIRE)
-        # The handshake reaches back through the packer to a FIFO in one cycle, so all its terms are registers.
+        # The handshake reaches from FIFO to FIFO in one cycle, so all its terms are registers.
         writes = delayed(m, route.action == Action.WRITE)
         unpacks = delayed(m, route.unpacked != Pairs.NOWHERE)
         reads = delayed(m, compares | (route.words == Words.MEMORY))

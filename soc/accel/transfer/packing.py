@@ -32,7 +32,11 @@ def _from_pair(pairs: Value) -> Value:
 
 
 class Packer(wiring.Component):
-    """A pair a cycle, with two cycles of latency. The fields must fit `width`, and end with a word."""
+    """A pair a cycle, with two cycles of latency. The fields must fit `width`, and end with a word.
+
+    A word that finds `o` taken waits in a spare register. So `i.ready` is a register too, which halves the transfer
+    engine's longest handshake.
+    """
 
     width: In(WIDTH)
     i: In(stream.Signature(PAIR))
@@ -44,16 +48,20 @@ class Packer(wiring.Component):
         m.d.sync += weight.eq(1 << self.width)
         joined, valid = Signal(2 * MAX_WIDTH), Signal()
         partial, fill = Signal(32), Signal(4)  # in pairs of bits
-        m.d.comb += self.i.ready.eq(~self.o.valid | self.o.ready)
-        with m.If(self.i.ready):
+        word, complete, spare, stalled = Signal(32), Signal(), Signal(32), Signal()
+        m.d.comb += self.i.ready.eq(~stalled)
+        with m.If(~stalled):
             # A multiplier is cheaper than a shifter.
             m.d.sync += joined.eq(self.i.payload[0] + self.i.payload[1] * weight), valid.eq(self.i.valid)
-            placed, free, word = _rotated(m, joined, fill, 1), Signal(32), Signal(32)
+            placed, free = _rotated(m, joined, fill, 1), Signal(32)
             m.d.comb += free.eq(_from_pair(fill)), word.eq((partial & ~free) | (placed & free))
             total = fill + self.width
-            m.d.sync += self.o.payload.eq(word), self.o.valid.eq(valid & total[4])
+            m.d.comb += complete.eq(valid & total[4])
+            m.d.sync += spare.eq(word), stalled.eq(complete)
             with m.If(valid):
                 m.d.sync += fill.eq(total), partial.eq(Mux(total[4], placed, word))
+        with m.If(~self.o.valid | self.o.ready):
+            m.d.sync += self.o.payload.eq(Mux(stalled, spare, word)), self.o.valid.eq(stalled | complete), stalled.eq(0)
         return m
 
 
