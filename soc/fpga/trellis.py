@@ -18,7 +18,7 @@ def _files(design: Design, sources: Sources) -> dict[str, str]:
     )
     commands = f"""{yosys.COMMAND}
 {_NEXTPNR} {_DEVICES[design.chip.part]} --lpf {TOP}.lpf --textcfg {TOP}.config \\
-    {nextpnr.options(design)}
+    --placer static {nextpnr.options(design)}
 {_ECPPACK} --compress {TOP}.config {BITSTREAM}
 """
     return {

@@ -15,6 +15,7 @@ COMMAND = f"{YOSYS} -q -l yosys.log {SCRIPT}"
 NETLIST = "hierarchy.json"  # with the modules that the Verilog asks to keep
 FLAT_NETLIST = f"{TOP}.json"
 
+_ECP5_WIRE_PS = 900
 _FLATTEN = "setattr -mod -unset keep_hierarchy"
 # Byte enables would make the RAM RAMB36s of width 9. Unless it is told of that size, the library offers one of 18 Kib.
 _RAM_IN_HALVES = (
@@ -34,9 +35,14 @@ def xilinx_script(design: Design, sources: Sources) -> str:
 
 
 def ecp5_script(sources: Sources) -> str:
-    """The modules that are kept apart help to fill six-input LUTs, which the ECP5 does not have."""
-    synthesis = f"synth_ecp5 -top {TOP}"
-    return _script(sources, f"{synthesis} -run :coarse", _FLATTEN, f"{synthesis} -run coarse:")
+    """The modules that are kept apart help to fill six-input LUTs, which the ECP5 does not have.
+
+    Wide LUTs made of several slices would take more wires than can be routed around Keccak. And yosys's own figure for
+    a wire is a third of what one takes here, so it would save area on the CPU's deepest paths as if they had slack.
+    """
+    synthesis = f"synth_ecp5 -nowidelut -top {TOP}"
+    steps = [f"{synthesis} -run :coarse", _FLATTEN, f"{synthesis} -run coarse:map_luts"]
+    return _script(sources, *steps, f"abc9 -maxlut 4 -W {_ECP5_WIRE_PS}", "clean", f"{synthesis} -run map_cells:")
 
 
 def _script(sources: Sources, *steps: str) -> str:
