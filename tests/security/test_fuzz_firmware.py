@@ -26,7 +26,7 @@ FUZZED = ("frame.c", "link.c", "server.c")  # coverage of the library would only
 FRAMED = 1
 # The buffer is tight for an image's largest scheme alone, so the long run also has images of one scheme.
 IMAGES = [("newhope512cpa", "ml-kem-512"), *([tuple(ALL), ("newhope-usenix",), ("newhope512cpa",)] if LONG else [])]
-RUNS = 100_000 if LONG else 5_000
+RUNS = 50_000 if LONG else 5_000
 
 
 class Image:

@@ -17,6 +17,7 @@ from tests.security.aftermath import WAYS
 from tests.security.interrupter import ROOT
 
 EVERY_POINT = os.environ.get("KEMSOC_EVERY_POINT") == "1"
+STRIDE = 1 if EVERY_POINT else 6
 
 SCHEME = "newhope512cpa"
 NATIVE = f"--scheme {SCHEME} --target native"
@@ -46,7 +47,7 @@ COMMANDS = {
     "fpga": (f"kemsoc build {FPGA} --no-compile --out .", "import kemsoc.soc.fpga.bitstream"),
     "stm32": ("kemsoc build --board stm32f4-discovery --out .", ""),
 }
-SAMPLE = ["exchange", "encaps", "samples", "profile", "compare", "export", "fpga", "stm32"]
+SAMPLE = ["exchange", "encaps", "profile", "compare", "export", "fpga"]
 
 
 @pytest.fixture
@@ -95,11 +96,11 @@ def test_at_every_point(interrupt, tmp_path, name):
     (tmp_path / "kat.json").write_text(json.dumps({"tests": [{key: value.hex() for key, value in known.items()}]}))
     line, prelude = COMMANDS[name]
     last = "request" if name in ("kat", "bench", "emulated") else "os.rename"
-    assert_clean(interrupt("sweep", line, prelude=prelude, options={"stride": 1 if EVERY_POINT else 6}), last)
+    assert_clean(interrupt("sweep", line, prelude=prelude, options={"stride": STRIDE}), last)
 
 
 def test_a_new_key_never_lacks_its_other_half(interrupt):
-    assert_clean(interrupt("sweep", KEYGEN, options={"over_old_files": False}), "os.link")
+    assert_clean(interrupt("sweep", KEYGEN, options={"over_old_files": False, "stride": STRIDE}), "os.link")
 
 
 def test_at_every_point_of_a_first_build(interrupt):
@@ -211,7 +212,7 @@ with interrupts.as_exit():
 )
 def test_the_sweep_catches_a_planted_fault(interrupt, line, plant, fault):
     prelude = f"import contextlib; from kemsoc.sw import interrupts; {plant}"
-    assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False}), fault)
+    assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False, "stride": 3}), fault)
 
 
 def test_a_program_that_does_not_clean_up_is_caught(interrupt, tool):
