@@ -88,8 +88,10 @@ static enum status self_test(payload *reply) {
 static enum status show_noise(payload *reply) {
     if (!board_shows_noise())
         return STATUS_UNKNOWN_COMMAND;
-    if (!board_read_noise(reply->start))
+    if (!board_read_noise(reply->start)) {
+        memset(reply->start, 0, NOISE_BYTES); /* the wipe after so short a reply would miss them */
         return fault(reply, KEMSOC_NO_RANDOMNESS);
+    }
     reply->end += WORDS(NOISE_BYTES);
     return STATUS_OK;
 }

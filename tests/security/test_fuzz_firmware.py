@@ -23,7 +23,7 @@ _PROBE = "-imacros", "sanitizer/asan_interface.h"
 LIBFUZZER = toolchains.Tool("libFuzzer", "clang libclang-rt-dev", "fuzz the link", CLANG, _PROBE, "__clang_version__")
 COMPILE = [CLANG.name, "-std=c11", "-g1", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 FUZZED = ("frame.c", "link.c", "server.c")  # coverage of the library would only lead the fuzzer astray
-FRAMED = 1
+FRAMED, NO_ENTROPY = 1, 2
 # The buffer is tight for an image's largest scheme alone, so the long run also has images of one scheme.
 IMAGES = [("newhope512cpa", "ml-kem-512"), *([tuple(ALL), ("newhope-usenix",), ("newhope512cpa",)] if LONG else [])]
 RUNS = 50_000 if LONG else 5_000
@@ -57,13 +57,14 @@ def image(request, tmp_path_factory):
     return Image(tmp_path_factory.mktemp("image"), getattr(request, "param", IMAGES[0]))
 
 
-def request(command, number, inputs=b"", length=None):
+def request(command, number, inputs=b"", length=None, flags=0):
     length = len(inputs) if length is None else length
-    return struct.pack("<BH", FRAMED, length) + HEADER.pack(command, number, 7) + (inputs or b"\x01")
+    return struct.pack("<BH", FRAMED | flags, length) + HEADER.pack(command, number, 7) + (inputs or b"\x01")
 
 
 def good_requests(image):
     yield from (request(command, 0) for command in (Command.HELLO, Command.SELF_TEST, Command.NOISE))
+    yield from (request(command, 0, flags=NO_ENTROPY) for command in (Command.NOISE, Command.KEYGEN | DRAW_COINS))
     yield b"\0" + 2 * _frames.encode(HEADER.pack(Command.HELLO, 0, 7))
     for number, id in enumerate(image.ids):
         known = exchange(id)
