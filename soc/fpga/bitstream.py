@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from kemsoc.soc.fpga import openxc7, trellis, vivado
 from kemsoc.soc.fpga.boards import CLOCK_STEP_HZ, LEAST_CLOCK_HZ, Design
 from kemsoc.soc.fpga.flow import BITSTREAM, SCRIPT, Program
 from kemsoc.soc.fpga.sources import sources
-from kemsoc.sw import drafts, toolchains
+from kemsoc.sw import drafts, interrupts, toolchains
 from kemsoc.sw.errors import DeviceError, InputError, ToolError
 
 _FLOWS = {"vivado": vivado.FLOW, "openxc7": openxc7.FLOW, "trellis": trellis.FLOW}
@@ -85,5 +86,10 @@ def load(design: Design, folder: Path, *, flash: bool) -> None:
     """The loader shows its own progress, on standard error."""
     where = "--write-flash" if flash else "--write-sram"
     command = [_LOADER.find(), "--board", design.chip.loader_name, where, str(folder.absolute() / BITSTREAM)]
-    if status := subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2).returncode:
+    with ExitStack() as cleanup:
+        with interrupts.held():
+            loader = cleanup.enter_context(subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=2))
+            cleanup.callback(loader.kill)
+        status = loader.wait()
+    if status:
         raise DeviceError(f"openFPGALoader failed with status {status}. Is the board plugged in, and may you use it?")

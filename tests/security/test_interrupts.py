@@ -203,16 +203,16 @@ with interrupts.as_exit():
 
 
 @pytest.mark.parametrize(
-    ("line", "plant", "fault"),
+    ("line", "stride", "plant", "fault"),
     [
-        (KEYGEN, "interrupts.held = contextlib.nullcontext", "neither the old ones nor the new"),
-        (f"kemsoc schemes {NATIVE}", "interrupts.as_exit = contextlib.nullcontext", "exit status -15"),
+        (KEYGEN, STRIDE, "interrupts.held = contextlib.nullcontext", "neither the old ones nor the new"),
+        (f"kemsoc schemes {NATIVE}", 1, "interrupts.as_exit = contextlib.nullcontext", "exit status -15"),
     ],
     ids=["renames can be parted", "SIGTERM is not handled"],
 )
-def test_the_sweep_catches_a_planted_fault(interrupt, line, plant, fault):
+def test_the_sweep_catches_a_planted_fault(interrupt, line, stride, plant, fault):
     prelude = f"import contextlib; from kemsoc.sw import interrupts; {plant}"
-    assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False, "stride": 3}), fault)
+    assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False, "stride": stride}), fault)
 
 
 def test_a_program_that_does_not_clean_up_is_caught(interrupt, tool):
