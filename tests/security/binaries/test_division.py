@@ -23,6 +23,9 @@ CROSS = {**emulated.TOOLCHAINS, "sim": toolchains.VEXRISCV}
 _INSTRUCTION = re.compile(r"[isuvf]?div|f?p?rem")
 # Those of libgcc, compiler-rt and ARM's ABI, and the C library's div().
 _HELPER = re.compile(r"__\w*(div|mod)\w*|(l|ll|imax)?div")
+# Unoptimised, GCC for x86-64 rounds the constant size of an alloca with a division. These functions are lists of calls
+# that never load a secret, and at -O0 nothing is inlined into them.
+_PROTOCOLS = {"keypair", "keypair_short", "keypair_in_form", "encapsulate", "decapsulate", "decapsulate_in_form"}
 
 
 def divisions(toolchain, files):
@@ -64,7 +67,8 @@ def test_native_server(impl):
 
 @pytest.mark.parametrize("portable", BUILDS, ids=str)
 def test_portable_c_on_this_machine(portable):
-    assert divisions(portable.toolchain, portable.objects()) == set()
+    excused = _PROTOCOLS if (portable.compiler, portable.level) == ("gcc", "-O0") else set()
+    assert divisions(portable.toolchain, portable.objects()) - excused == set()
 
 
 # With no high half of a product, the Cortex-M0 calls a helper where any other processor would.
