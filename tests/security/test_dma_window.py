@@ -127,9 +127,10 @@ def test_the_bus_has_no_other_master(tmp_path, soc):
     assert not_from_dma(tmp_path, soc[0]) == []
 
 
-def test_a_window_that_is_one_block_too_large_is_caught(tmp_path):
-    larger = (*SEVERAL[:5], SEVERAL[5] + 4 * BURST_WORDS, *SEVERAL[6:])
-    assert counterexample(tmp_path, SEVERAL, dma_verilog(larger), "dma") == "base case"
+def test_a_window_that_is_one_block_too_large_is_caught(tmp_path, soc):
+    verilog, (origin, size) = soc
+    smaller = origin, size - 4 * BURST_WORDS
+    assert counterexample(tmp_path, smaller, verilog, MODULE, "transfer", "transfer.dma") is not None
 
 
 def test_a_burst_that_runs_over_the_end_of_its_block_is_caught(tmp_path):
