@@ -94,7 +94,7 @@ def test_every_byte(name, id):
     ],
 )
 def test_a_spread_of_bytes_on_the_emulated_cores(session_device, core, impl, id):
-    indices = seams(SCHEMES[id], 16) if EXHAUSTIVE else spread(SCHEMES[id].ct_bytes, 4)
+    indices = spread(SCHEMES[id].ct_bytes, 6 if EXHAUSTIVE else 4)
     assert not_rejected(session_device(core, impl).kem(id), id, indices) == []
 
 
