@@ -102,7 +102,12 @@ class Thumb(Shadow):
 
     def _add(self, d, a, b, shift=None):
         assert shift in (None, "lsr #16")
-        self._set(d, self._word(a) + (self._half(b, 1).within(*UINT16) if shift else self._word(b)))
+        if shift:
+            self._set(d, self._word(a) + self._half(b, 1).within(*UINT16))
+        elif any(lanes[1] is not UPPER for lanes in map(self.lanes.get, (a, b)) if lanes):
+            self.write(d, [self._half(a, 0) + self._half(b, 0), JUNK])  # of a pair, for its low half
+        else:
+            self._set(d, self._word(a) + self._word(b))
 
     def _uxtah(self, d, a, b):
         self._set(d, self._word(a) + self._half(b, 0).within(*UINT16))
