@@ -30,13 +30,16 @@ def connect(target: str = "sim", *, impl: str | None = None) -> Device:
 
     `target` is "sim" (the SoC in Verilator), an emulated ARM core such as "cortex-a53", "native" (this machine), or a
     board's serial port or pyserial URL. `impl` chooses the code that runs there: on "sim", "accel" (the default) or
-    "c"; on ARM, "asm" (the default) or "c".
+    "c"; on ARM, "asm" (the default) or "c", and on a Cortex-M also "small", for the least stack.
     """
     return open_device(target, impl)
 
 
-def is_serial_port(target: object) -> bool:
-    return isinstance(target, str) and _SERIAL_PORT.fullmatch(target) is not None
+def target_name(target: str) -> str:
+    """The usual spelling. Raises InputError for an unknown target."""
+    if isinstance(target, str) and _SERIAL_PORT.fullmatch(target):
+        return target
+    return resolve(target, IMPLS, "target", otherwise=", a serial port or a pyserial URL")
 
 
 def open_device(
@@ -50,16 +53,17 @@ def open_device(
 ) -> Device:
     """`connect`, with the private options.
 
-    On "sim", `trace` names an FST waveform to write, `activity` a file for `kemsoc.sim.activity`, and `uart` sends
-    every byte over the UART's pins, as it does on a Cortex-M.
+    On "sim", `trace` names an FST waveform to write, and `activity` a file for `kemsoc.sim.activity`.
+    On "sim" and a Cortex-M, `uart` sends every byte through the UART, and not through the server's mailbox.
     On "native", `sanitize` builds with ASan and UBSan.
     """
     if isinstance(target, os.PathLike):
         target = os.path.abspath(target)
-    if not is_serial_port(target):
-        target = resolve(target, IMPLS, "target", otherwise=", a serial port or a pyserial URL")
-    if target != "sim" and (trace is not None or activity is not None or (uart and target not in CHIPS)):
-        raise InputError(f"only the target sim can record waveforms and activity or simulate a UART, not {target}")
+    target = target_name(target)
+    if target != "sim" and (trace is not None or activity is not None):
+        raise InputError(f"only the target sim can record waveforms and activity, not {target}")
+    if uart and target not in ("sim", *CHIPS):
+        raise InputError(f"only the target sim and the Cortex-M targets can simulate a UART, not {target}")
     if target != "native" and sanitize:
         raise InputError(f"only the target native has sanitizers, not {target}")
     if target not in IMPLS:

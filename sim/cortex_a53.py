@@ -73,7 +73,7 @@ class _Junction(dict[int, tuple[int, "_Junction"]]):
 
 
 class CortexA53:
-    """Runs a linked image. It is a `Core` for the mailbox, and `call` times any one function of the image.
+    """Runs a linked image. It is a `Processor` for the mailbox, and `call` times any one function of the image.
 
     Unless it is `counted`, it runs far faster, but its cycles stand still and it cannot be stopped if it hangs.
     """

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kemsoc._cli import options, output
-from kemsoc._cli.stations import target_name
-from kemsoc._targets import IMPLS
+from kemsoc._targets import IMPLS, target_name
 from kemsoc.sw.errors import InputError, ToolError
 
 if TYPE_CHECKING:

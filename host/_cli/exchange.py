@@ -13,10 +13,10 @@ from rich.table import Table
 from kemsoc._cli import options, output
 from kemsoc._cli.baseline import Baseline, Call
 from kemsoc._cli.counts import OPERATIONS, Count, cycles_cell, speed_up_cell
-from kemsoc._cli.stations import Station, Stations, target_name
+from kemsoc._cli.stations import Station, Stations
 from kemsoc._kem import with_encapsulation
 from kemsoc._names import find_scheme
-from kemsoc._targets import writable
+from kemsoc._targets import target_name, writable
 from kemsoc.sw import drafts
 from kemsoc.sw.errors import DeviceError
 

@@ -9,14 +9,14 @@ import typer
 
 from kemsoc._cli import options, output
 from kemsoc._cli.counts import Count
-from kemsoc._cli.stations import Station, target_name
+from kemsoc._cli.stations import Station
 from kemsoc._device import Device
 from kemsoc._files import keys, writing
 from kemsoc._files.reading import about
 from kemsoc._files.writing import Content, Output
 from kemsoc._kem import with_encapsulation
 from kemsoc._names import find_scheme
-from kemsoc._targets import connect
+from kemsoc._targets import connect, target_name
 from kemsoc.sw.all_schemes import AnyScheme
 
 _KEY_OUT = "Raw bytes, or for ML-KEM PEM or DER if the name ends in .pem or .der."

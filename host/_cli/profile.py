@@ -9,9 +9,8 @@ from rich.table import Table
 
 from kemsoc._cli import options, output
 from kemsoc._cli.counts import Count
-from kemsoc._cli.stations import target_name
 from kemsoc._names import find_scheme, resolve
-from kemsoc._targets import IMPLS
+from kemsoc._targets import IMPLS, target_name
 from kemsoc.sw import drafts
 from kemsoc.sw.errors import InputError
 from kemsoc.sw.lizard.parameters import TOO_LARGE, Lizard

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from kemsoc._cli.counts import Count
 from kemsoc._device import Device
-from kemsoc._names import resolve
-from kemsoc._targets import IMPLS, is_serial_port, open_device
+from kemsoc._targets import IMPLS, open_device, target_name
 
 BASELINE_IMPL = "c"
 
@@ -51,10 +50,3 @@ class Stations:
         """For a device that was opened in another way."""
         self._devices.enter_context(station.device)
         return station
-
-
-def target_name(target: str) -> str:
-    """The usual spelling. Raises InputError for an unknown target."""
-    if is_serial_port(target):
-        return target
-    return resolve(target, IMPLS, "target", otherwise=", a serial port or a pyserial URL")

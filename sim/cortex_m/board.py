@@ -1,12 +1,12 @@
 """A Discovery board that runs an image from its reset vector on."""
 
 import struct
-from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
 
 import unicorn
 
+from kemsoc.sim import mailbox
 from kemsoc.sim.cortex_m import peripherals
 from kemsoc.sim.cortex_m.core import Core
 from kemsoc.sw.firmware.image import Image
@@ -15,18 +15,6 @@ from kemsoc.sw.firmware.stm32.chips import RAM_START, Chip
 _PERIPHERALS = {"cortex-m0": peripherals.F051, "cortex-m4": peripherals.F407}
 
 _read_image = lru_cache(Image.read)  # a file in the build cache never changes
-
-# As in sw/firmware/mailbox.h and frame.h.
-_MAILBOX = struct.Struct("<4I")
-_CHECK_BYTES = 4
-_WHOLE, _OVERSIZED = 1, 3
-
-
-class _State(IntEnum):
-    BUSY = 0
-    WAITING = 1
-    DELIVERED = 2
-    REPLYING = 3
 
 
 class Board:
@@ -38,20 +26,16 @@ class Board:
         self.peripherals = _PERIPHERALS[chip.core](self.core, self._on_idle, self._on_stopwatch)
         self.call_stack = 0  # the bytes that the last timed call used
         self.lowest_stack = self.core.ram.stop  # the address that any timed call has reached
-        self._mailbox = image.symbols["mailbox"]
         self._timing = False
-        self.core.uc.hook_add(unicorn.UC_HOOK_MEM_WRITE, self._on_post, begin=self._mailbox, end=self._mailbox)
+        state = image.symbols["mailbox"]  # its first field
+        self.core.uc.hook_add(unicorn.UC_HOOK_MEM_WRITE, self._on_post, begin=state, end=state)
         sp, pc = struct.unpack_from("<II", image.rom)
         self.core.start_at(pc, sp)
         self._serve()
 
     def request(self, message: bytes) -> bytes:
         """Passes a message and its reply through the server's mailbox."""
-        _, address, capacity, _ = self._read_mailbox()
-        stored = (message + bytes(_CHECK_BYTES))[:capacity]
-        verdict = _WHOLE if len(message) + _CHECK_BYTES <= capacity else _OVERSIZED
-        self.core.uc.mem_write(address, stored)
-        self.core.uc.mem_write(self._mailbox, _MAILBOX.pack(_State.DELIVERED, address, len(stored), verdict))
+        mailbox.deliver(self.core, message)
         return self._serve()
 
     def transfer(self, data: bytes) -> bytes:
@@ -66,20 +50,15 @@ class Board:
         reply, self._idle = b"", False
         while not self._idle:
             self.core.run()
-            state, address, length, _ = self._read_mailbox()
-            if state == _State.REPLYING:
-                reply = self.core.read(address, length)
-                self.core.uc.mem_write(self._mailbox, _MAILBOX.pack(_State.BUSY, 0, 0, 0))
+            if mailbox.state(self.core) == mailbox.State.REPLYING:
+                reply = mailbox.collect(self.core)
         return reply
-
-    def _read_mailbox(self) -> tuple[int, ...]:
-        return _MAILBOX.unpack(self.core.read(self._mailbox, _MAILBOX.size))
 
     def _on_post(self, *access: object) -> None:
         self.core.pause()
 
     def _on_idle(self) -> None:
-        if self._read_mailbox()[0] == _State.WAITING:
+        if mailbox.state(self.core) == mailbox.State.WAITING:
             self._idle = True
             self.core.pause()
 

@@ -33,6 +33,7 @@ class Core:
     def __init__(self, chip: Chip, image: Image, ram: range | None = None) -> None:
         self.chip = chip
         self.image = image
+        self.symbols = image.symbols
         self.ram = ram or range(RAM_START, RAM_START + chip.ram_bytes)
         self.fpu_enabled = False
         self._armv6m = chip.core == "cortex-m0"
@@ -67,6 +68,9 @@ class Core:
 
     def read(self, address: int, length: int) -> bytes:
         return bytes(self.uc.mem_read(address, length))
+
+    def write(self, address: int, data: bytes) -> None:
+        self.uc.mem_write(address, data)
 
     def start_at(self, pc: int, sp: int) -> None:
         """With an empty pipeline."""
@@ -189,6 +193,6 @@ class Core:
         self.uc.emu_stop()
 
     def _where(self, pc: int) -> str:
-        symbols = self.image.symbols
+        symbols = self.symbols
         before = [name for name in symbols if name[:1] not in "$" and FLASH_START <= symbols[name] <= pc | THUMB]
         return f"{pc:#010x}, in {max(before, key=symbols.__getitem__)}" if before else f"{pc:#010x}"

@@ -1,6 +1,5 @@
 """What an instruction costs on each core, given the ones before it. The costs that depend on data are in meter.c."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from kemsoc.sim.cortex_m.thumb import Instruction, Kind
@@ -18,9 +17,6 @@ class Pipeline:
 
     last: Instruction | None = None
     straddling: int = 0  # 32-bit instructions in a row that each lie across two words
-
-
-Rules = Callable[[Pipeline, Instruction], tuple[int, Pipeline]]
 
 
 def cortex_m0(_: Pipeline, this: Instruction) -> tuple[int, Pipeline]:
