@@ -63,7 +63,7 @@ def generate(backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.val
     rings = [ring for ring in RINGS if any(scheme.ring == ring for scheme in over_rings)]
     generated = {f"{scheme.c_name}.c": _translation_unit(scheme) for scheme in over_rings}
     if backend == "accel":
-        # Only this back end may depend on the gateware's instruction set.
+        # Imported late, so that only this back end needs Amaranth.
         generated["accelerator_isa.h"] = import_module(".driver.isa_header", __package__).render()
     else:
         generated |= tables.render(rings, pieces="kernels/small" in folders)

@@ -7,10 +7,20 @@ Vector registers are tracked by their 64-bit halves. An instruction whose condit
 import re
 from functools import cache
 
-from .scoreboard import Need, Operation, Read, Unit, VectorLatency, Write, access_cycles, load_latency, write
+from .scoreboard import (
+    DIVIDE_CYCLES,
+    Need,
+    Operation,
+    Read,
+    Unit,
+    VectorLatency,
+    Write,
+    access_cycles,
+    load_latency,
+    write,
+)
 
 _FLAGS = "flags"
-_DIVIDE_CYCLES = 12
 
 _OPERAND = re.compile(r"\{[^}]*\}|\[[^\]]*\]!?|[^,\s][^,]*")
 _REGISTER = re.compile(r"(?<![\w.#])(?:([rsdq])(\d+)|sb|sl|fp|ip|sp|lr)\b")  # the pc is always ready
@@ -132,7 +142,7 @@ def _multiply(found: re.Match[str], operands: list[str]) -> Operation:
     addends = results if name.endswith("mlal") else operands[count + 2 :]
     reads = _reads(factors) + _reads(addends, Need.ACCUMULATOR) + _condition(found)
     if name.endswith("div"):
-        return Operation(Unit.MULTIPLIER, reads, _writes(results, _DIVIDE_CYCLES), _DIVIDE_CYCLES)
+        return Operation(Unit.MULTIPLIER, reads, _writes(results, DIVIDE_CYCLES), DIVIDE_CYCLES)
     return Operation(Unit.MULTIPLIER, reads, _writes(results, 2 + count, product=True), occupancy=count)
 
 

@@ -7,10 +7,20 @@ other, so that nothing is counted by guesswork and no later extension slips into
 import re
 from functools import cache
 
-from .scoreboard import Need, Operation, Read, Unit, VectorLatency, Write, access_cycles, load_latency, write
+from .scoreboard import (
+    DIVIDE_CYCLES,
+    Need,
+    Operation,
+    Read,
+    Unit,
+    VectorLatency,
+    Write,
+    access_cycles,
+    load_latency,
+    write,
+)
 
 _FLAGS, _LINK = "flags", "x30"
-_DIVIDE_CYCLES = 12
 
 _OPERAND = re.compile(r"\{[^}]*\}(?:\[\w+\])?|\[[^\]]*\]!?|[^,\s][^,]*")
 _REGISTER = re.compile(r"(?<![\w.#])(?:([wxbhsdqv])(\d+)|sp|wsp|fp|lr)\b")
@@ -66,7 +76,7 @@ def decode(line: str) -> Operation:
     elif _MULTIPLY.fullmatch(mnemonic):
         return _multiply(mnemonic, operands)
     elif mnemonic in ("udiv", "sdiv"):
-        return Operation(Unit.MULTIPLIER, _reads(operands[1:]), _writes(operands[:1], _DIVIDE_CYCLES), _DIVIDE_CYCLES)
+        return Operation(Unit.MULTIPLIER, _reads(operands[1:]), _writes(operands[:1], DIVIDE_CYCLES), DIVIDE_CYCLES)
     elif _ALU.fullmatch(mnemonic):
         return _alu(mnemonic, operands)
     raise ValueError(f"the model of the Cortex-A53 has no rule for `{line.strip()}`")

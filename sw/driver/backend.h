@@ -1,4 +1,4 @@
-/* The kernel interface on the accelerator. Every call only queues commands; docs/accelerator.md describes them. */
+/* The kernel interface on the accelerator. Every call only queues commands; docs/programming.md describes them. */
 #ifndef KEMSOC_DRIVER_BACKEND_H
 #define KEMSOC_DRIVER_BACKEND_H
 

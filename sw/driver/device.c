@@ -59,8 +59,7 @@ int device_finish(void) {
     /* The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. */
     forget_registers();
 
-    /* The cache goes while the accelerator works. A handler may have filled it again, with lines that DMA then wrote.
-     */
+    /* The cache is dropped while the accelerator works. An interrupt may refill it with lines that DMA then writes. */
     uint32_t status = drop_data_cache_and_poll(&registers->status, STATUS_DONE_MASK, MAX_POLLS);
     if (interrupts_enabled()) {
         drop_data_cache();

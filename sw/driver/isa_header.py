@@ -1,4 +1,4 @@
-"""The accelerator's registers and commands, as a C header."""
+"""The accelerator's registers and commands, as a C header. The gateware declares them, so this reads `soc`."""
 
 from amaranth.lib import data, enum
 

@@ -1,4 +1,4 @@
-/* All that the command server needs from a board. Each board is a folder, with a `stopwatch.h` and a `main`. */
+/* All that the command server needs from a board. Each board is a folder, with its `stopwatch.h` and start-up. */
 #ifndef KEMSOC_BOARD_H
 #define KEMSOC_BOARD_H
 

@@ -40,7 +40,7 @@ typedef struct {
 
 static uint32_t buffer[HEADER_WORDS + (CALL_WORDS > GREETING_WORDS ? CALL_WORDS : GREETING_WORDS) + CHECK_WORDS];
 static unsigned long cycles;
-static uint32_t failed_unit; /* of the last self-test. There is no other after one that failed. */
+static uint32_t failed_unit; /* of the last self-test. Once it is set, every request is refused. */
 
 /* Each timed call has a function of its own, so that its arguments are in registers before the count starts. */
 #define RETURN_TIMED(call)                                                                                             \

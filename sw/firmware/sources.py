@@ -1,6 +1,6 @@
 """Generates the sources of an image: the library's, the table of its schemes, and the constants of the link.
 
-`python -m kemsoc.sw.firmware.sources [--benchmarks] [--board BOARD] FOLDER IMPL SCHEME...` also lists them in
+`python -m kemsoc.sw.firmware.sources [--benchmarks] [--board BOARD] FOLDER BACKEND SCHEME...` also lists them in
 `FOLDER/sources.json`.
 """
 
@@ -41,6 +41,10 @@ def _enum(kind: type[Enum]) -> str:
     return f"\nenum {kind.__name__.lower()} {{\n{members}}};\n"
 
 
+def _over_rings(schemes: Sequence[AnyScheme]) -> list[Scheme]:
+    return [scheme for scheme in schemes if isinstance(scheme, Scheme)]
+
+
 def largest_call(scheme: AnyScheme) -> int:
     """The most bytes that the inputs and outputs of one call take together."""
     calls = (
@@ -60,9 +64,8 @@ def image_header(impl: str, schemes: Sequence[AnyScheme]) -> str:
 """
 
 
-def catalogue(schemes: Sequence[AnyScheme], benchmarks: bool = False) -> str:
-    over_rings = [scheme for scheme in schemes if not isinstance(scheme, Lizard)]
-    declarations = "".join(f"benchmark_function kemsoc_{scheme.c_name}_benchmark;\n" for scheme in over_rings)
+def catalogue(schemes: Sequence[AnyScheme], benchmarks: bool) -> str:
+    declarations = "".join(f"benchmark_function kemsoc_{scheme.c_name}_benchmark;\n" for scheme in _over_rings(schemes))
     return f"""{_NOTICE}#include "catalogue.h"
 #include "kemsoc.h"
 
@@ -103,22 +106,21 @@ def _entry(scheme: AnyScheme, benchmarks: bool) -> str:
     return "    {\n" + "".join(f"        .{name} = {value},\n" for name, value in fields.items()) + "    },\n"
 
 
-def benchmark_files(out: Path, impl: str, schemes: Sequence[AnyScheme]) -> list[Path]:
+def benchmark_files(out: Path, backend: str, schemes: Sequence[AnyScheme]) -> list[Path]:
     """What times the back end's kernels. The part for each scheme is written into `out`."""
-    name = [_BENCHMARKS[folder] for folder in library.folders_of(impl) if folder in _BENCHMARKS][-1]
-    over_rings = [scheme for scheme in schemes if not isinstance(scheme, Lizard)]
-    units = {out / f"benchmark_{scheme.c_name}.c": library.scheme_macros(scheme) for scheme in over_rings}
+    name = [_BENCHMARKS[folder] for folder in library.folders_of(backend) if folder in _BENCHMARKS][-1]
+    units = {out / f"benchmark_{scheme.c_name}.c": library.scheme_macros(scheme) for scheme in _over_rings(schemes)}
     for file, macros in units.items():
         file.write_text(f'{_NOTICE}{macros}#include "benchmarks/{name}.h"\n')
     sets = {"lizard" if isinstance(scheme, Lizard) else name for scheme in schemes}
     return [*units, *(Path(__file__).parents[1] / "benchmarks" / f"{each}.c" for each in sorted(sets))]
 
 
-def _soc_files(out: Path, impl: str, schemes: Sequence[Scheme]) -> list[Path]:
+def _soc_files(out: Path, backend: str, schemes: Sequence[Scheme]) -> list[Path]:
     """What the SoC's firmware needs besides. Hashing alone takes a workspace too, and any scheme's will do."""
     smallest = min(schemes, key=lambda scheme: scheme.ring.n)
     (out / "smallest_scheme.h").write_text(_NOTICE + library.scheme_macros(smallest))
-    if impl != "accel":
+    if backend != "accel":
         return []
     from kemsoc.sw.firmware.self_test import answers  # late, since it loads the model
 
@@ -126,18 +128,18 @@ def _soc_files(out: Path, impl: str, schemes: Sequence[Scheme]) -> list[Path]:
 
 
 def generate(
-    folder: Path, impl: str, schemes: Sequence[AnyScheme], benchmarks: bool = False, board: str = ""
+    folder: Path, backend: str, schemes: Sequence[AnyScheme], benchmarks: bool = False, board: str = ""
 ) -> library.Sources:
     """Everything that an image is compiled from, apart from its board's folder."""
     server = Path(__file__).parent
     out = folder / "firmware"
     out.mkdir(parents=True)
     (out / "messages.h").write_text(messages_header())
-    (out / "image.h").write_text(image_header(impl.rpartition(".")[2], schemes))
+    (out / "image.h").write_text(image_header(backend.rpartition(".")[2], schemes))
     (out / "catalogue.c").write_text(catalogue(schemes, benchmarks))
-    kems = library.generate(impl, folder / "library", schemes)
-    timed = benchmark_files(out, impl, schemes) if benchmarks else []
-    on_soc = _soc_files(out, impl, [each for each in schemes if isinstance(each, Scheme)]) if board == "litex" else []
+    kems = library.generate(backend, folder / "library", schemes)
+    timed = benchmark_files(out, backend, schemes) if benchmarks else []
+    on_soc = _soc_files(out, backend, _over_rings(schemes)) if board == "litex" else []
     return library.Sources(
         files=(*kems.files, *sorted(server.glob("*.c")), out / "catalogue.c", *timed, *on_soc),
         include_dirs=(*kems.include_dirs, server, out),
@@ -148,9 +150,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--benchmarks", action="store_true")
     parser.add_argument("--board", default="")
-    parser.add_argument("words", nargs="+")
-    arguments = parser.parse_args()
-    where, backend, *ids = arguments.words
-    sources = generate(Path(where), backend, [ALL_SCHEMES[id] for id in ids], arguments.benchmarks, arguments.board)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("backend")
+    parser.add_argument("ids", nargs="+")
+    given = parser.parse_args()
+    chosen = [ALL_SCHEMES[id] for id in given.ids]
+    sources = generate(given.folder, given.backend, chosen, given.benchmarks, given.board)
     listing = {"files": sources.files, "include_dirs": sources.include_dirs}
-    Path(where, "sources.json").write_text(json.dumps(listing, default=str))
+    (given.folder / "sources.json").write_text(json.dumps(listing, default=str))

@@ -13,7 +13,7 @@ typedef int check_program(uint8_t *out, const uint8_t *pattern);
 typedef struct {
     check_program *program;
     uint16_t unit, status, output_bytes;
-    uint8_t answer[ANSWER_BYTES]; /* the start of the output if that is one seed, and else of its SHA3-256 */
+    uint8_t answer[ANSWER_BYTES]; /* the output if that is one seed, and otherwise its SHA3-256 */
 } known_answer;
 
 extern const known_answer known_answers[KNOWN_ANSWERS];

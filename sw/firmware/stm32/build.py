@@ -1,12 +1,12 @@
 """Compiles the library once for a chip and an impl, and links images and other programs from it."""
 
 import json
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from kemsoc.sw import cache, toolchains
 from kemsoc.sw.firmware import messages, sources
+from kemsoc.sw.firmware.objects import compile_each, generate_sources
 from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
 from kemsoc.sw.schemes import SCHEMES
 
@@ -15,9 +15,7 @@ _FIRMWARE = _STM32.parent
 _SW = _FIRMWARE.parent
 
 
-def image(
-    chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, benchmarks: bool = True, variant: str | None = None
-) -> Path:
+def image(chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, variant: str | None = None) -> Path:
     """The server as an ELF file. It links even if it is too large for the flash, so that its size can be told.
 
     `variant` is a folder within the chip's, whose files replace those of the library with the same stem.
@@ -28,20 +26,19 @@ def image(
     def make(work: Path) -> None:
         (work / "messages.h").write_text(sources.messages_header())
         (work / "image.h").write_text(sources.image_header(impl, chosen))
-        (work / "catalogue.c").write_text(sources.catalogue(chosen, benchmarks))
+        (work / "catalogue.c").write_text(sources.catalogue(chosen, benchmarks=True))
         folders = _FIRMWARE, _STM32, _STM32 / chip.folder
         files = [work / "catalogue.c", *(file for folder in folders for file in sorted(folder.glob("*.[cS]")))]
         kernels = [compiled / folder for folder in json.loads((compiled / "sources.json").read_text())["include_dirs"]]
         flags = [f"-I{folder}" for folder in (work, *folders, *kernels)] + [f"-DBAUD_RATE={messages.BAUD_RATE}"]
-        if benchmarks:
-            files += sources.benchmark_files(work, chip.backends[impl], chosen)
+        files += sources.benchmark_files(work, chip.backends[impl], chosen)
         replacements = sorted((_STM32 / chip.folder / variant).glob("*.[cS]")) if variant else []
         replaced = {file.stem for file in replacements}
         kept = [file for file in sorted(compiled.glob("*.o")) if file.stem.partition("-")[2] not in replaced]
-        objects = [*_compile(chip, files + replacements, flags, work), *kept]
+        objects = [*compile_each(chip.toolchain, files + replacements, flags, work), *kept]
         toolchains.run(_link(chip, "image.ld", objects, "server.elf", "-Wl,--gc-sections"), cwd=work)
 
-    inputs = [compiled.name, str(benchmarks), str(variant), *(scheme.id for scheme in chosen)]
+    inputs = [compiled.name, str(variant), *(scheme.id for scheme in chosen)]
     kind = f"firmware-{chip.core}-{impl}" + (f"-{chosen[0].id}" if len(chosen) == 1 else "")
     return cache.build(kind, None, lambda: inputs, make) / "server.elf"
 
@@ -50,7 +47,7 @@ def program(chip: Chip, files: Sequence[Path], flags: Sequence[str] = ()) -> Pat
     """C and assembly files, linked with no start-up code, for a Workbench. It is rebuilt if they or `sw` change."""
 
     def make(work: Path) -> None:
-        objects = _compile(chip, files, [f"-I{_SW}", f"-I{_SW / 'include'}", *flags], work)
+        objects = compile_each(chip.toolchain, files, [f"-I{_SW}", f"-I{_SW / 'include'}", *flags], work)
         toolchains.run(_link(chip, "program.ld", objects, "program.elf"), cwd=work)
 
     inputs: cache.Inputs = [_SW, *files, *flags, *chip.toolchain.identity()]
@@ -72,23 +69,13 @@ def _library(chip: Chip, impl: str) -> Path:
     """A folder of object files, whose name stands for all of `sw` and the toolchain."""
 
     def make(work: Path) -> None:
-        # In a new process: the generators that this one has loaded may be older than the files that were hashed.
-        toolchains.run([sys.executable, "-m", sources.__name__, ".", chip.backends[impl], *SCHEMES], cwd=work)
-        listing = json.loads((work / "sources.json").read_text())
-        files = [file for file in map(Path, listing["files"]) if file.parent.name != "firmware"]
-        _compile(chip, files, [f"-I{folder}" for folder in listing["include_dirs"]], work)
+        files, include_dirs = generate_sources(work, [chip.backends[impl], *SCHEMES])
+        of_library = [file for file in files if file.parent.name != "firmware"]
+        compile_each(chip.toolchain, of_library, [f"-I{folder}" for folder in include_dirs], work)
 
     identity = chip.toolchain.identity()
     title = f"Building the library for the {chip.core} ({impl})"
     return cache.build(f"library-{chip.core}-{impl}", title, lambda: [_SW, impl, *identity], make)
-
-
-def _compile(chip: Chip, files: Sequence[Path], flags: Sequence[str], work: Path) -> list[Path]:
-    objects = [work / f"{number:03}-{file.stem}.o" for number, file in enumerate(files)]
-    command = [*chip.toolchain.command, *flags, f"-fdebug-prefix-map={work}=.", "-c"]
-    jobs: list[toolchains.Command] = [[*command, file, "-o", out] for file, out in zip(files, objects, strict=True)]
-    toolchains.run(*jobs, cwd=work)
-    return objects
 
 
 def _link(chip: Chip, script: str, objects: Sequence[Path], out: str, *flags: str) -> toolchains.Command:

@@ -24,26 +24,26 @@ class Chip:
 
 # Of its 192 KB, only the first bank of SRAM is used.
 F407 = Chip(
-    "STM32F407",
-    "f407",
-    "cortex-m4",
-    toolchains.CORTEX_M4,
-    1024 * 1024,
-    112 * 1024,
-    0,
-    {"asm": "cortex-m4.asm", "small": "cortex-m4.small", "c": "c"},
+    name="STM32F407",
+    folder="f407",
+    core="cortex-m4",
+    toolchain=toolchains.CORTEX_M4,
+    flash_bytes=1024 * 1024,
+    ram_bytes=112 * 1024,
+    wait_states=0,
+    backends={"asm": "cortex-m4.asm", "small": "cortex-m4.small", "c": "c"},
 )
 
 # Two polynomials would not fit, so even its plain C is the small back end.
 F051 = Chip(
-    "STM32F051",
-    "f051",
-    "cortex-m0",
-    toolchains.CORTEX_M0,
-    64 * 1024,
-    8 * 1024,
-    1,
-    {"asm": "cortex-m0.asm", "small": "cortex-m0.small", "c": "small"},
+    name="STM32F051",
+    folder="f051",
+    core="cortex-m0",
+    toolchain=toolchains.CORTEX_M0,
+    flash_bytes=64 * 1024,
+    ram_bytes=8 * 1024,
+    wait_states=1,
+    backends={"asm": "cortex-m0.asm", "small": "cortex-m0.small", "c": "small"},
     image_per_scheme=True,
 )
 
