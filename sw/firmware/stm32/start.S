@@ -1,4 +1,4 @@
-/* Reset and faults, in ARMv6-M for both chips. Each clears all of RAM, so that no secret outlives it. */
+/* Reset and faults, in ARMv6-M for both chips. Each clears the RAM and the registers of any secret. */
     .syntax unified
     .thumb
 
@@ -46,4 +46,10 @@ restart:
     stm     r2!, {r5}
 3:  cmp     r2, r3
     blo     2b
+
+    /* Or the server would save what a faulting call left in them on its stack. */
+    movs    r6, #0
+    .irp    register, r7, r8, r9, r10, r11, r12
+    mov     \register, r6
+    .endr
     bl      board_main
