@@ -1,12 +1,16 @@
-"""The constants of the software back ends, as C. `kernels/c/ring.h` says what each field of a ring means."""
+"""The constants of the software back ends, as numbers for the generators of assembly and as C.
+
+`kernels/c/ring.h` says what each field of a ring means.
+"""
 
 from collections.abc import Iterable, Sequence
 from textwrap import fill
 
-from .schemes import Layout, Ring
+from .schemes import SCHEMES, Layout, Ring
 
 PIECE = 32  # the entries that the small back end works on at a time
 STRIP_COLUMNS = 8  # and the columns, in a product where the ring keeps its rows apart
+PACKED_WIDTHS = sorted({bits for scheme in SCHEMES.values() for bits in (scheme.ring.bits, scheme.du, scheme.dv)})
 _POINTERS = ("twiddles", "kernels", "column_roots")
 
 
@@ -20,17 +24,17 @@ def fraction(w: int, q: int) -> int:
     return -(-(w % q << 32) // q)
 
 
-def _layers(ring: Ring) -> int:
+def layer_count(ring: Ring) -> int:
     return (ring.n // ring.rows).bit_length() - 1
 
 
-def _reverse(value: int, bits: int) -> int:
+def bit_reversed(value: int, bits: int) -> int:
     return sum((value >> i & 1) << (bits - 1 - i) for i in range(bits))
 
 
-def _factor_tree(ring: Ring) -> dict[int, int]:
+def factor_tree(ring: Ring) -> dict[int, int]:
     """Node m is a factor Y^k - tree[m] of the ring's modulus. A butterfly splits it into nodes 2m and 2m + 1."""
-    leaves = 1 << _layers(ring)
+    leaves = 1 << layer_count(ring)
     half_turn = 3 * leaves // 2 if ring.trinomial else leaves  # root^half_turn = -1
     exponent = {2: leaves // 2, 3: 2 * half_turn - leaves // 2}
     for m in range(2, leaves):
@@ -39,13 +43,19 @@ def _factor_tree(ring: Ring) -> dict[int, int]:
     return {m: pow(ring.root, e, ring.q) for m, e in exponent.items()}
 
 
+def column_roots(ring: Ring) -> list[int]:
+    """The tree's leaves: zeta for each column."""
+    tree, leaves = factor_tree(ring), 1 << layer_count(ring)
+    return [tree[m] for m in range(leaves, 2 * leaves)]
+
+
 def _twiddles(ring: Ring, pass_layers: int) -> list[int]:
     """Those of each group of each pass, in the order in which the forward transform meets them."""
-    tree = _factor_tree(ring)
+    tree = factor_tree(ring)
     twiddles = []
-    for layer in range(_layers(ring) % pass_layers, _layers(ring), pass_layers):
+    for layer in range(layer_count(ring) % pass_layers, layer_count(ring), pass_layers):
         for group in range(1 << layer):
-            top = (1 << layer) + (_reverse(group, layer) if ring.layout is Layout.COMPLETE else group)
+            top = (1 << layer) + (bit_reversed(group, layer) if ring.layout is Layout.COMPLETE else group)
             twiddles += [tree[2 * ((top << depth) + i)] for depth in range(pass_layers) for i in range(1 << depth)]
     return twiddles
 
@@ -58,7 +68,7 @@ def _initialiser(values: Iterable[int]) -> str:
 
 def _ring_fields(ring: Ring, arrays: dict[tuple[int, ...], str], pass_layers: int) -> dict[str, object]:
     """Adds the tables that the fields point to to `arrays`, where rings with the same roots share them."""
-    q, tree, layers = ring.q, _factor_tree(ring), _layers(ring)
+    q, tree, layers = ring.q, factor_tree(ring), layer_count(ring)
 
     def array(factors: Iterable[int]) -> str:
         return arrays.setdefault(tuple(fraction(w, q) for w in factors), f"factors_{len(arrays)}")
@@ -88,7 +98,7 @@ def _ring_fields(ring: Ring, arrays: dict[tuple[int, ...], str], pass_layers: in
         "join": matrix(join * tree[3], -join * tree[2], -join, join),
         "twiddles": array(_twiddles(ring, pass_layers)),
         "twiddle_count": len(_twiddles(ring, pass_layers)),
-        "column_roots": "0" if ring.rows == 1 else array(tree[m] for m in range(1 << layers, 2 << layers)),
+        "column_roots": "0" if ring.rows == 1 else array(column_roots(ring)),
     }
 
 
@@ -115,7 +125,7 @@ def _rings(rings: Sequence[Ring], pieces: bool, kernels: bool, pass_layers: int)
     return "\n".join(lines) + "\n"
 
 
-def _keccak_round_constants() -> list[int]:
+def keccak_round_constants() -> list[int]:
     """FIPS 202, section 3.2.5."""
     constants, lfsr = [0] * 24, 1
     for step in range(24 * 7):
@@ -124,7 +134,7 @@ def _keccak_round_constants() -> list[int]:
     return constants
 
 
-def _keccak_rotations() -> list[int]:
+def keccak_rotations() -> list[int]:
     """FIPS 202, section 3.2.2, for lane x + 5y."""
     rotations, x, y = [0] * 25, 1, 0
     for t in range(24):
@@ -138,9 +148,9 @@ def render(
 ) -> dict[str, str]:
     """The text of each generated file, by name. With `kernels`, a ring has `kernels_<name>` for its twiddles."""
     initialisers = {
-        "KECCAK_ROUND_CONSTANTS": _keccak_round_constants(),
-        "KECCAK_ROTATIONS": _keccak_rotations(),
-        "FIVE_BITS_REVERSED": [_reverse(i, 5) for i in range(32)],
+        "KECCAK_ROUND_CONSTANTS": keccak_round_constants(),
+        "KECCAK_ROTATIONS": keccak_rotations(),
+        "FIVE_BITS_REVERSED": [bit_reversed(i, 5) for i in range(32)],
     }
     macros = (f"#define {name} {_initialiser(values)}".replace("\n", " \\\n") for name, values in initialisers.items())
     return {

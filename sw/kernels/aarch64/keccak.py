@@ -36,8 +36,8 @@ def keccak_f1600() -> str:
     state = code.arguments[0]
     code.emit(f"str {state}, [sp, #-16]!")  # theta needs all 31 registers
     lanes = [_Lane(code.load(state, 8 * i, "x")) for i in range(25)]
-    rho = tables._keccak_rotations()
-    for constant in tables._keccak_round_constants():
+    rho = tables.keccak_rotations()
+    for constant in tables.keccak_round_constants():
         parity = [xor(lanes[x], lanes[x + 5]) for x in range(5)]
         for i in range(10, 25):
             parity[i % 5] = xor(parity[i % 5], lanes[i], into=parity[i % 5])

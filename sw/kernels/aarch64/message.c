@@ -1,4 +1,4 @@
-/* A vector holds the entries of eight message bits, which are one byte. The portable file explains the rules. */
+/* A vector holds the entries of eight message bits, which are one byte. kernels/c explains the rules. */
 #include "message.h"
 
 #include <arm_neon.h>
@@ -6,7 +6,6 @@
 #include "compiler.h"
 
 #define LANES 8
-#define DIMENSIONS 4
 
 static const uint16x8_t lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from kemsoc.sw.tables import PACKED_WIDTHS
+
 from .routine import LANES, VECTOR_BYTES, Register, Routine, halfwords, switch
 
-WIDTHS = (2, 3, 4, 5, 10, 11, 12, 14)
 _ENTRIES = 64
 _NO_BYTE = 0xFF  # a lookup gives zero for it
 
@@ -87,4 +88,5 @@ def _pack(bits: int) -> Routine:
 
 def packing() -> str:
     kernels = {"pack": _pack, "unpack": _unpack}
-    return "\n".join(switch(name, ["mov w9, w3"], {w: write(w) for w in WIDTHS}) for name, write in kernels.items())
+    cases = {name: {bits: write(bits) for bits in PACKED_WIDTHS} for name, write in kernels.items()}
+    return "\n".join(switch(name, ["mov w9, w3"], cases[name]) for name in kernels)

@@ -49,7 +49,7 @@ class _Product:
 
     def _roots(self) -> tuple[Register, int]:
         q, columns = self._ring.q, self._ring.n // self._ring.rows
-        roots = [*map(tables._factor_tree(self._ring).__getitem__, range(columns, 2 * columns))]
+        roots = tables.column_roots(self._ring)
         table = [f(w, q) for i in range(0, columns, LANES) for f in (centred, quotient) for w in roots[i : i + LANES]]
         return self._code.table(bytearray(halfwords(table))), error(roots, q)
 

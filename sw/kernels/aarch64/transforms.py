@@ -102,7 +102,7 @@ class _Transform:
     def __init__(self, code: Routine, ring: Ring, *, inverse: bool) -> None:
         self._code, self._ring, self._inverse = code, ring, inverse
         self._field = Field(code, ring.q)
-        self._tree = tables._factor_tree(ring)
+        self._tree = tables.factor_tree(ring)
         self._layer_of_bit, self._passes = _plan(ring, inverse)
         self._vectors: dict[int, Lanes] = {}  # by the address of their first entry
 

@@ -14,8 +14,10 @@ void add_message(uint16_t *x, const uint32_t m[MESSAGE_WORDS], const ring *r) {
     }
 }
 
-/* A bit is one if its entries are within q/4 of the middle, on average. Kyber's middle is q/2 exactly, so all is
- * doubled. */
+/*
+ * A bit is one if its entries are within q/4 of the middle, on average. Kyber's middle is q/2 exactly, so every length
+ * is doubled.
+ */
 void decode_message(uint32_t m[MESSAGE_WORDS], const uint16_t *x, const ring *r) {
     const uint32_t n = r->n, middle = n == MESSAGE_BITS ? r->q : r->q - 1;
     const uint32_t threshold = 2 * (n / MESSAGE_BITS * r->q / 4);

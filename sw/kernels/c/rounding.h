@@ -5,9 +5,6 @@
 #include "compiler.h"
 #include "message.h"
 
-/* The entries of a key bit, in reconciliation. */
-#define DIMENSIONS 4
-
 /* |a - b|, for numbers below 2^31. */
 static inline uint32_t distance(uint32_t a, uint32_t b) {
     uint32_t negative = sign_mask(a - b);

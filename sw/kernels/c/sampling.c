@@ -5,9 +5,6 @@
 #include "keccak.h"
 #include "rejection.h"
 
-/* The most that one hash gives to the noise: 256 entries with eta = 3. */
-#define MAX_NOISE_WORDS (256 * 2 * 3 / 32)
-
 void sample_uniform(uint16_t *x, const parameters *p, sponge *s, const uint32_t rho[SEED_WORDS], uint8_t row,
                     uint8_t column) {
     const ring *r = p->ring;

@@ -24,7 +24,7 @@ _WORDS = [(x, y, half) for y in range(5) for x in range(5) for half in range(2)]
 _STATE = "r0"
 _THETA_REGISTERS = 7  # what the state's address, a row and one result leave
 _ROUNDS_IN_LOOP = 4
-_RHO = tables._keccak_rotations()
+_RHO = tables.keccak_rotations()
 
 
 @dataclass(frozen=True)
@@ -208,7 +208,7 @@ def render() -> str:
         assert (rounds.places, rounds.turns) == (home, turns)
         out("ldr r1, [sp]", f"constant r2, {end}", f"add r1, r1, #{8 * _ROUNDS_IN_LOOP}", "cmp r1, r2", f"bne {loop}")
     out.label(constants)
-    out.data(".word", (word for constant in tables._keccak_round_constants() for word in _interleaved(constant)))
+    out.data(".word", (word for constant in tables.keccak_round_constants() for word in _interleaved(constant)))
     out.label(end)
 
     # For lanes.S: the right rotation that takes each word into the state's form, and then the one that takes it out.

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 
 from kemsoc.sw.kernels.cortex_m4.listing import REGISTERS, Listing
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.sw.tables import PACKED_WIDTHS
 
-WIDTHS = sorted({bits for scheme in SCHEMES.values() for bits in (scheme.ring.bits, scheme.du, scheme.dv)})[::-1]
 _TO, _FROM, _COUNT, _BITS = REGISTERS[:4]
 _SUFFIX = {4: "", 2: "h", 1: "b"}
 
@@ -45,15 +44,15 @@ def _unpack(out: Listing, bits: int) -> None:
 
 
 def _function(out: Listing, name: str, saved: str, step: Callable[[Listing, int], None]) -> None:
-    loops = {bits: out.new_label() for bits in WIDTHS}
+    loops = {bits: out.new_label() for bits in reversed(PACKED_WIDTHS)}
     with out.function(name, saved=saved):
-        for bits in WIDTHS[:-1]:
+        for bits in reversed(PACKED_WIDTHS[1:]):
             out(f"cmp {_BITS}, #{bits}", f"beq {loops[bits]}")
-        for bits in reversed(WIDTHS):
+        for bits in PACKED_WIDTHS:
             out.label(loops[bits])
             step(out, bits)
             out(f"subs {_COUNT}, {_COUNT}, #8", f"bne {loops[bits]}")
-            if bits != WIDTHS[0]:
+            if bits != PACKED_WIDTHS[-1]:
                 out(f"pop {{{saved}, pc}}")
 
 

@@ -6,9 +6,6 @@
 #include "chacha20.h"
 #include "rejection.h"
 
-/* The most that one hash gives to the noise, at 256 entries with eta = 3. */
-#define NOISE_WORDS 48
-
 /* In candidates.S. They are reject_fields and reject_words, with the limit as an argument. */
 typedef uint16_t *rejection_loop(uint16_t *next, const uint16_t *end, const uint32_t *block, uint32_t limit);
 rejection_loop keep_below_12 PRIVATE(keep_below_12), keep_below_16 PRIVATE(keep_below_16);
@@ -36,7 +33,7 @@ void sample_noise(uint16_t *x, const parameters *p, sponge *s, const uint32_t si
                   unsigned eta) {
     const uint16_t *end = x + p->ring->n;
     unsigned count = p->noise_block ? p->noise_block : p->ring->n;
-    uint32_t bits[NOISE_WORDS];
+    uint32_t bits[MAX_NOISE_WORDS];
     for (unsigned number = 0; x != end; number++, x += count) {
         if (p->noise_chacha) {
             count = CHACHA_BLOCK_ENTRIES;

@@ -58,14 +58,14 @@ class Geometry:
         self.ring = ring
         self.complete = ring.layout is Layout.COMPLETE
         self.length = ring.n // ring.rows if ring.layout is Layout.ROWS else ring.n
-        self.layers = tables._layers(ring)
-        self.tree = tables._factor_tree(ring)
+        self.layers = tables.layer_count(ring)
+        self.tree = tables.factor_tree(ring)
 
     def distance(self, layer: int) -> int:
         return 1 << layer if self.complete else self.length >> layer + 1
 
     def twiddle(self, layer: int, entry: int) -> int:
-        group = tables._reverse(entry, layer) if self.complete else entry // (2 * self.distance(layer))
+        group = tables.bit_reversed(entry, layer) if self.complete else entry // (2 * self.distance(layer))
         return self.tree[2 * ((1 << layer) + group)]
 
     def passes(self) -> list[list[int]]:

@@ -20,7 +20,7 @@ struct operand {
         .entries = (room), .in_output = true                                                                           \
     }
 
-/* An operand in the output is overwritten there, or is the secret key. */
+/* An operand in the output needs no wipe: it is overwritten there, or is the secret key. */
 static inline void operand_wipe(workspace *w, operand *s) {
     if (!s->in_output)
         machine_wipe_vector(&w->machine, s->entries);

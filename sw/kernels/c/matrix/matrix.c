@@ -10,8 +10,7 @@
 #include "lizard_constants.h"
 #include "tiles.h"
 
-/* A transposition finishes so many rows of its result at a time, so that their lines stay cached until they are full.
- */
+/* A transposition finishes so many rows of its result at a time, so that their lines stay cached until full. */
 #define BAND_COLUMNS 128
 
 _Static_assert(TILE_COLUMNS <= WIDEST_TILE && BLOCK_ROWS % LANES == 0 && BLOCK_DEPTH % LANES == 0, "whole tiles fit");

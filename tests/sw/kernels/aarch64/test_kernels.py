@@ -5,9 +5,8 @@ from array import array
 
 import pytest
 
-from kemsoc.sw.kernels.aarch64.packing import WIDTHS
 from kemsoc.sw.schemes import KYBER, NEWHOPE1024
-from kemsoc.sw.tables import fraction
+from kemsoc.sw.tables import PACKED_WIDTHS, fraction
 
 ANY = 1 << 16
 BLOCK_BYTES = 168
@@ -74,7 +73,7 @@ def test_scaling_for_every_entry(agree, ring):
         agree("scale_signed_words", x, ring)
 
 
-@pytest.mark.parametrize("bits", [bits for bits in WIDTHS if bits <= 11])
+@pytest.mark.parametrize("bits", [bits for bits in PACKED_WIDTHS if bits <= 11])
 def test_compression_for_every_entry(agree, ring, bits):
     # Entries of every size in the largest ring of each modulus, and of every residue in the others.
     for x in every(ANY if ring.n > 512 else ring.q, ring):
@@ -83,7 +82,7 @@ def test_compression_for_every_entry(agree, ring, bits):
         agree("decompress", x, bits, ring)
 
 
-@pytest.mark.parametrize("bits", WIDTHS)
+@pytest.mark.parametrize("bits", PACKED_WIDTHS)
 def test_packing_at_every_alignment(watched_asm, portable, rng, bits):
     for n in [64] * 16 + [256]:
         x = entries(rng.choice([0, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(n))

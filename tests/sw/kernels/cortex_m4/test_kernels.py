@@ -8,9 +8,9 @@ import pytest
 
 from kemsoc.sim.cortex_m.workbench import Misaligned
 from kemsoc.sw import tables
-from kemsoc.sw.kernels.cortex_m4 import packing, transforms
+from kemsoc.sw.kernels.cortex_m4 import transforms
 from kemsoc.sw.schemes import KYBER, NEWHOPE512, Layout
-from kemsoc.sw.tables import STRIP_COLUMNS
+from kemsoc.sw.tables import PACKED_WIDTHS, STRIP_COLUMNS
 
 ENTRY_OFFSETS = (0, 2)
 SPONGE_BYTES = 216
@@ -61,7 +61,7 @@ def test_arithmetic(run, ring, extremes):
             assert run("asm", kernel, x, y, *factor, ring, offset=offset) == run("c", kernel, x, y, *factor, ring)
 
 
-@pytest.mark.parametrize("bits", packing.WIDTHS)
+@pytest.mark.parametrize("bits", PACKED_WIDTHS)
 def test_packing(workbench, run, rng, bits):
     count, top = 64, (1 << bits) - 1
     for offset, values in enumerate([[0] * count, [top] * count, [0, top] * 32, rng.choices(range(top + 1), k=count)]):
