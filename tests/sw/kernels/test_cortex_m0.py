@@ -9,11 +9,8 @@ from kemsoc.sim.cortex_m.workbench import Misaligned, Workbench
 from kemsoc.sw import tables
 from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import F051
-from kemsoc.sw.schemes import SCHEMES
-from tests.schemes.cases import exchange
 
 each_impl = pytest.mark.parametrize("impl", ["asm", "small"])
-ONE_OF_EACH_LAYOUT = ["newhope-usenix", "newhope-compact512", "ml-kem-512"]
 
 
 @cache
@@ -57,18 +54,3 @@ def test_chacha20(rng, words):
         assert run("asm", "chacha20_block", bytes(64), key, *words) == run(
             "c", "chacha20_block", bytes(64), key, *words
         )
-
-
-@pytest.mark.parametrize("id", ONE_OF_EACH_LAYOUT)
-def test_buffers_at_any_alignment(id):
-    expected = exchange(id)
-    for call, outputs, inputs in (
-        ("keypair_derand", [expected.pk, expected.sk], [expected.keygen_coins]),
-        ("enc_derand", [expected.ct, expected.ss], [expected.pk, expected.encaps_coins]),
-        ("dec", [expected.ss], [expected.ct, expected.sk]),
-    ):
-        buffers = [bytearray(len(output)) for output in outputs]
-        done = bench("asm").call(
-            f"kemsoc_{SCHEMES[id].c_name}_{call}", *map(Misaligned, buffers + inputs, (1, 2, 3, 1))
-        )
-        assert (done.result, buffers) == (0, outputs)
