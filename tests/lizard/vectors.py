@@ -13,7 +13,6 @@ from tests.schemes.model_device import ModelKem
 
 ALL = list(LIZARD_SCHEMES)
 KEMS = [id for id, scheme in LIZARD_SCHEMES.items() if scheme.kem]
-KEYGENS = [id for id in ALL if id not in KEMS]
 
 
 def model(id):

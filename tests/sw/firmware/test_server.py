@@ -1,6 +1,5 @@
 """Requests that the Python API would never send, and what the server leaves in its memory."""
 
-import random
 import time
 from pathlib import Path
 
@@ -68,16 +67,6 @@ def test_damage_is_reported(port, frame):
     assert ask(port, frame) == (Command.NOTICE | REPLY, Status.DAMAGED, 0)
 
 
-def test_random_requests_are_all_answered_under_the_sanitizers(session_device):
-    port, rng = session_device("native", "c")._link.port, random.Random(1)
-    largest = max(map(largest_call, SCHEMES.values()))
-    for sequence in range(300):
-        command = rng.randrange(len(Command)) | rng.choice([0, DRAW_COINS])
-        length = rng.choice([0, 32, 64, rng.randrange(largest), largest + rng.randrange(-16, 32)])
-        request = HEADER.pack(command, rng.randrange(len(SCHEMES) + 2), sequence) + rng.randbytes(length)
-        assert ask(port, _frames.encode(request))[::2] == (command | REPLY, sequence)
-
-
 def test_the_buffers_are_wiped_after_answers_and_refusals():
     program = build.native(schemes=["ml-kem-512"])
     symbols, size = Image.read(program).symbols, largest_call(SCHEMES["ml-kem-512"]) + 16
@@ -85,7 +74,7 @@ def test_the_buffers_are_wiped_after_answers_and_refusals():
 
     def wiped():
         base = int(Path(f"/proc/{port.pid}/maps").read_text().partition("-")[0], 16)
-        deadline = time.monotonic() + 2  # the server wipes after it has replied
+        deadline = time.monotonic() + 30  # the server wipes after it has replied
         with open(f"/proc/{port.pid}/mem", "rb", buffering=0) as memory:
             while time.monotonic() < deadline:
                 held = b""

@@ -96,5 +96,5 @@ def test_a_limit_that_is_one_too_high_is_caught(tmp_path):
     assert columns.wrong_key_bits(implementation) > 0
 
 
-def test_so_it_is_in_help_rec(tmp_path):
+def test_a_limit_of_help_rec_that_is_one_off_is_caught(tmp_path):
     assert columns.wrong_hints(faulty(tmp_path, "total - 2 * q", "total - 2 * q - 1")) > 0

@@ -1,4 +1,4 @@
-"""Decode, HelpRec and Rec beside their thresholds: the unit alone with stalls, and whole ranges in Verilator."""
+"""Decode, HelpRec and Rec beside their thresholds, with stalls. `tests/soc/accel/sweep` has the whole ranges."""
 
 import random
 
@@ -7,11 +7,9 @@ import pytest
 from kemsoc._model import codec
 from kemsoc._model.codec import MESSAGE_BITS
 from kemsoc._model.reconciliation import help_rec, rec
-from kemsoc.soc.accel.core import QUEUE_DEPTH
 from kemsoc.soc.accel.features import ENTRY_BITS, Features
 from kemsoc.soc.accel.transfer.columns import Columns, Mode
 from kemsoc.sw.schemes import KYBER, NEWHOPE1024, RINGS
-from tests.soc.accel.bench.program import Program
 from tests.soc.accel.streams import configure, exchange, join, pulse, simulate, split
 
 DECODING_RINGS = pytest.mark.parametrize("ring", [ring for ring in RINGS if ring != KYBER], ids=lambda ring: ring.name)
@@ -100,34 +98,3 @@ def test_rec_beside_its_threshold():
         assert await run(ctx, unit, ring, Mode.RECONCILE, x, MESSAGE_BITS) == [0, 1] * (MESSAGE_BITS // 2)
 
     simulate(unit, testbench)
-
-
-@DECODING_RINGS
-def test_decode_of_every_entry(bench, ring):
-    program = Program(ring)
-    for first in range(0, ring.q, MESSAGE_BITS):
-        program.feed("LOAD", [(first + i % MESSAGE_BITS) % ring.q for i in range(ring.n)], emit=1)
-        program.add("DECODE")
-        program.add("LOAD_SEED")
-        program.write_seed(0)
-        if len(program.commands) > QUEUE_DEPTH:
-            bench.check(program)
-            program = Program(ring)
-    bench.check(program)
-
-
-@pytest.mark.parametrize("dither", [0x55, 0xAA])
-def test_help_rec_and_rec_of_every_entry(bench, dither):
-    ring, program = NEWHOPE1024, Program(NEWHOPE1024)
-    program.load_seed(1, bytes([dither]) * 32)
-    program.add("SEND_SEED", seed=1)
-    program.add("DITHER")
-    values = random.Random(0).sample(range(ring.q), ring.q)
-    for first in range(0, ring.q, ring.n):
-        program.feed("LOAD", [values[(first + i) % ring.q] for i in range(ring.n)], emit=1)
-        program.add("HELP", hold=1)
-        program.write("PUT_HINTS")
-        program.add("RECONCILE")
-        program.add("LOAD_SEED")
-        program.write_seed(0)
-    bench.check(program)
