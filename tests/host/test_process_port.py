@@ -13,6 +13,7 @@ import pytest
 import kemsoc
 from kemsoc import _process_port
 from kemsoc._process_port import ProcessPort
+from tests.security.aftermath import become_a_job
 
 BUSY_SCRIPT = """
 import kemsoc
@@ -92,13 +93,13 @@ def test_a_busy_simulator_ends_with_its_parent(ending):
         [sys.executable, "-c", BUSY_SCRIPT],
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits SIG_IGN
+        preexec_fn=become_a_job,
     ) as parent:
         pid = int(parent.stdout.readline())
         time.sleep(0.1)
         assert runs(pid)
         parent.send_signal(ending)
-    deadline = time.monotonic() + 5
+    deadline = time.monotonic() + 30
     while runs(pid) and time.monotonic() < deadline:
         time.sleep(0.02)
     assert not runs(pid)

@@ -72,11 +72,13 @@ class Run:
                 os.kill(pid, signal.SIGKILL)
                 os.waitpid(pid, 0)
         said = self.log.read_text()
+        # Another test may be building on a shelf that is a link into the common cache.
+        unfinished = [path for path in self.cache.glob("*/*.partial") if not path.parent.is_symlink()]
         found = {
             f"exit status {status}": status != 128 + WAYS[way][1],
             f"a process is left: {list(left.values())}": left,
             f"a traceback or error: {said[-1500:]}": any(word in said for word in ("Traceback", "Warning", "kemsoc: ")),
             f"temporary files are left: {os.listdir(self.tmp)}": os.listdir(self.tmp),
-            "the cache holds an unfinished build": list(self.cache.glob("*/*.partial")),
+            "the cache holds an unfinished build": unfinished,
         }
         return [fault for fault, present in found.items() if present]

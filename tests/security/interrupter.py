@@ -49,7 +49,7 @@ def watch(reached, *, in_builds):
 
         def after(frame, kind, function):
             """An audit comes before its operation. The profiler's next call comes after it."""
-            started = kind == "c_return" and function.__name__ == "fork_exec"
+            started = kind == "c_return" and function.__name__ in ("fork_exec", "posix_spawn")
             if started or (event not in _STARTS and frame.f_code.co_filename != __file__):
                 sys.setprofile(None)
                 reached(name)

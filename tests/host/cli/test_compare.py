@@ -11,6 +11,7 @@ import pytest
 
 import kemsoc
 from kemsoc._compare import jobs, measurements, workers
+from tests.security.aftermath import become_a_job
 
 SCHEME = "newhope512cpa"
 CALLS = ("keygen", "encaps", "decaps")
@@ -60,7 +61,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(tmp_path):
     command = [Path(sys.executable).with_name("kemsoc"), "compare", "--target", "cortex-a53", "--out", tmp_path / "out"]
     command += ["--scheme", SCHEME, "kyber512", "lizard-kem-n536"]
     options = {"env": os.environ | {"KEMSOC_CACHE": str(private)}, "text": True}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as first:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=become_a_job, **options) as first:
         assert first.stderr.readline().startswith("[1/6]")
         first.send_signal(signal.SIGINT)
         assert first.wait() == 130
