@@ -1,72 +1,21 @@
 BIN   := .venv/bin
 READY := .venv/.ready
 BOARD := arty
+SEED  := 0
 PREFIX ?= /usr/local
 C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
+WHOLE  := KEMSOC_EXHAUSTIVE=1 $(PYTEST)
 
-.PHONY: test-cortex-m test-lizard test-binaries test-exhaustive
-.PHONY: exchange setup test lint format bench record-cycles bitstream load area timing fmax test-netlist clean help
-.PHONY: install test-install
-.PHONY: test-soc-security
-.PHONY: fuzz soak
-.PHONY: compare chart test-browser
+.PHONY: exchange bench compare install setup help bitstream load area timing fmax \
+	test lint format record-cycles chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
+	test-cortex-m test-lizard test-netlist test-install test-browser
 .NOTPARALLEL:
+
+## Use
 
 exchange: $(READY) ## Set up, build, and run a key exchange on the simulated SoC (the default)
 	@$(BIN)/kemsoc exchange $(ARGS)
-
-setup: ## Make .venv, and install the system packages that are missing
-	@scripts/setup.sh $(READY)
-
-$(READY): requirements.txt pyproject.toml scripts/setup.sh sw/toolchains.py
-	@scripts/setup.sh $@
-
-install: export PREFIX := $(PREFIX)
-install: ## Install the C library, its header and a pkg-config file under PREFIX (and DESTDIR)
-	@$${PYTHON:-python3} -B scripts/install_library.py --prefix="$$PREFIX" --destdir="$$DESTDIR"
-
-test: $(READY) ## Run the tests on every core
-	$(BIN)/pytest --numprocesses auto --dist worksteal $(ARGS)
-
-test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
-	$(BIN)/pytest tests/install/check_every_target.py $(ARGS)
-
-test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every impl
-	KEMSOC_ALL_VECTORS=1 $(BIN)/pytest --numprocesses auto tests/schemes -k cortex_m $(ARGS)
-
-fuzz: $(READY) ## Fuzz the firmware's link and the host's readers at length (SEED=N for other inputs)
-	KEMSOC_LONG_FUZZ=1 KEMSOC_FUZZ_SEED=$(or $(SEED),0) $(BIN)/pytest tests/security/test_fuzz_*.py $(ARGS)
-
-soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each command at every point
-	$(BIN)/python -m tests.security.soak
-	KEMSOC_EVERY_POINT=1 $(BIN)/pytest tests/security/test_interrupts.py $(ARGS)
-
-test-lizard: $(READY) ## Check every vector of Lizard on every target that runs it (takes minutes)
-	$(BIN)/python -m tests.lizard.vectors
-
-test-exhaustive: $(READY) ## Run the whole sweeps: rejection, arithmetic, bounds and 10,000 rounds of CCTV (slow)
-	KEMSOC_EXHAUSTIVE=1 $(BIN)/pytest --numprocesses auto --dist worksteal \
-		$$(grep -rlE --include='test_*.py' 'import EXHAUSTIVE' tests | sort) $(ARGS)
-
-test-soc-security: $(READY) ## Check the SoC's timing, wiping and faults in full, with plain C too (slow)
-	KEMSOC_WHOLE_SOC=1 $(BIN)/pytest --numprocesses auto tests/security/soc $(ARGS)
-
-test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping (slow)
-	KEMSOC_ALL_BINARIES=1 $(BIN)/pytest tests/security/binaries $(ARGS)
-
-# mypy does not follow the package-dir mapping of pyproject.toml, so links give it the installed shape.
-lint: $(READY) ## Check the format of all code, and lint and type-check the Python
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	@rm -rf build/mypy && mkdir -p build/mypy/kemsoc
-	@for path in host/* soc sim sw; do ln -s ../../../$$path build/mypy/kemsoc/; done
-	MYPYPATH=build/mypy $(BIN)/mypy -p kemsoc
-	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
-
-format: $(READY) ## Format all Python, C and C++
-	$(BIN)/ruff check --select I --fix .
-	$(BIN)/ruff format .
-	@$(BIN)/clang-format -i $(C_SOURCES)
 
 bench: $(READY) ## Count the cycles of every scheme, on the accelerator and in plain C
 	@$(BIN)/kemsoc bench $(ARGS)
@@ -74,15 +23,21 @@ bench: $(READY) ## Count the cycles of every scheme, on the accelerator and in p
 compare: $(READY) ## Compare all targets and the papers, in build/compare/report.html
 	@$(BIN)/kemsoc compare $(ARGS)
 
-chart: $(READY) ## Redraw the README's chart, docs/cycles.svg
-	$(BIN)/kemsoc compare --scheme ml-kem-768 --target sim cortex-m0 cortex-m4 cortex-a53 --out build/chart
-	cp build/chart/chart.svg docs/cycles.svg
+install: export PREFIX := $(PREFIX)
+install: ## Install the C library, its header and a pkg-config file under PREFIX (and DESTDIR)
+	@$${PYTHON:-python3} -B scripts/install_library.py --prefix="$$PREFIX" --destdir="$$DESTDIR"
 
-test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
-	$(BIN)/pytest tests/host/compare/check_browser.py $(ARGS)
+setup: ## Make .venv, and install the system packages that are missing
+	@scripts/setup.sh $(READY)
 
-record-cycles: $(READY) ## Rewrite the cycle counts that the tests compare with
-	$(BIN)/python -m tests.schemes.cycles
+$(READY): requirements.txt pyproject.toml scripts/setup.sh sw/toolchains.py
+	@scripts/setup.sh $@
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^## / { print substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' Makefile
+	@echo 'ARGS="..." passes arguments to exchange, bench, compare, bitstream, area and the tests.'
+
+## FPGA
 
 bitstream: $(READY) ## Build the bitstream for BOARD: arty (the default) or ulx3s
 	@$(BIN)/kemsoc build --board $(BOARD) $(ARGS)
@@ -99,13 +54,66 @@ timing: $(READY) ## Compare the longest path of the Arty's netlist with the bare
 fmax: $(READY) ## Place and route for the ULX3S, and compare the fastest clock with the bare SoC's
 	@$(BIN)/python -m kemsoc.soc.fpga.timing fmax
 
-test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, and simulate them
-	$(BIN)/pytest tests/soc/fpga/netlist/check_*.py $(ARGS)
+## Develop
+
+test: $(READY) ## Run the tests on every core, with a sample of each long check
+	$(PYTEST) $(ARGS)
+
+# mypy does not follow the package-dir mapping of pyproject.toml, so links give it the installed shape.
+lint: $(READY) ## Check the format of all code, and lint and type-check the Python
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@rm -rf build/mypy && mkdir -p build/mypy/kemsoc
+	@for path in host/* soc sim sw; do ln -s ../../../$$path build/mypy/kemsoc/; done
+	MYPYPATH=build/mypy $(BIN)/mypy -p kemsoc
+	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+
+format: $(READY) ## Format all Python, C and C++
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+	@$(BIN)/clang-format -i $(C_SOURCES)
+
+record-cycles: $(READY) ## Rewrite the cycle counts that the tests compare with
+	$(BIN)/python -m tests.schemes.cycles
+
+chart: $(READY) ## Redraw the README's chart, docs/cycles.svg
+	$(BIN)/kemsoc compare --scheme ml-kem-768 --target sim cortex-m0 cortex-m4 cortex-a53 --out build/chart
+	cp build/chart/chart.svg docs/cycles.svg
 
 clean: ## Remove what the tools left in the checkout, but keep .venv
 	rm -rf build dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
 	find . -name .venv -prune -o -name __pycache__ -prune -exec rm -rf {} +
 
-help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
-	@echo 'ARGS="..." passes arguments to exchange, bench, compare, bitstream, area and the tests.'
+## Long checks
+
+test-exhaustive: $(READY) ## Run the whole sweeps: rejection, arithmetic, bounds and 10,000 rounds of CCTV
+	$(WHOLE) tests/schemes/test_cctv.py tests/*/test_rejection.py tests/soc/accel/sweep tests/sw/kernels \
+		-k 'not cortex_m4_' $(ARGS)
+
+test-soc-security: $(READY) ## Check the SoC's timing, wiping and faults in full, with plain C too
+	$(WHOLE) tests/security/soc $(ARGS)
+
+test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping
+	$(WHOLE) tests/security/binaries $(ARGS)
+
+fuzz: $(READY) ## Fuzz the firmware's link and the host's readers at length (SEED=N for other inputs)
+	KEMSOC_FUZZ_SEED=$(SEED) $(WHOLE) tests/security/test_fuzz_*.py $(ARGS)
+
+soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each command at every point
+	$(BIN)/python -m tests.security.soak
+	$(WHOLE) tests/security/test_interrupts.py $(ARGS)
+
+test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every impl
+	$(WHOLE) tests/schemes tests/sw/test_cortex_m_alignment.py -k cortex_m $(ARGS)
+
+test-lizard: $(READY) ## Run every vector of Lizard on every target that has it
+	$(BIN)/python -m tests.lizard.vectors
+
+test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, and simulate them
+	$(BIN)/pytest tests/soc/fpga/netlist/check_*.py $(ARGS)
+
+test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
+	$(BIN)/pytest tests/install/check_every_target.py $(ARGS)
+
+test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
+	$(BIN)/pytest tests/host/compare/check_browser.py $(ARGS)

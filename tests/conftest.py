@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from kemsoc.sw.toolchains import QEMU_AARCH64
+from tests.tools import missing
+
 PUBLISHED_VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
 
 
@@ -14,10 +17,7 @@ PUBLISHED_VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
 def published_vectors():
     """The folder of known answers from other implementations. It lies beside the checkout, and CI must have it."""
     if not PUBLISHED_VECTORS.is_dir():
-        reason = f"the published vectors are not in {PUBLISHED_VECTORS}"
-        if os.environ.get("CI") == "true":
-            pytest.fail(reason)
-        pytest.skip(reason)
+        missing(f"the published vectors are not in {PUBLISHED_VECTORS}")
     return PUBLISHED_VECTORS
 
 
@@ -39,7 +39,20 @@ def session_device():
 @pytest.fixture(scope="session")
 def qemu_aarch64():
     """The command that runs a program for ARM Linux, on a processor with nothing newer than ARMv8.0."""
-    from kemsoc.sw.toolchains import QEMU_AARCH64
-
     QEMU_AARCH64.version()
     return [QEMU_AARCH64.name, "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"]
+
+
+@pytest.fixture
+def tool(tmp_path, monkeypatch):
+    """Puts a shell script on the PATH. Returns a function that gives the arguments of its last call."""
+    folder = tmp_path / "mock tools"
+    folder.mkdir()
+    monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
+
+    def install(name, body=""):
+        (folder / name).write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >"$0.arguments"\n{body}\n')
+        (folder / name).chmod(0o755)
+        return lambda: (folder / f"{name}.arguments").read_text().splitlines()
+
+    return install

@@ -1,4 +1,4 @@
-"""How much of a long sweep runs: a sample in `make test`, and all of it in `make test-exhaustive`."""
+"""How much of a long check runs: a sample in `make test`, and all of it under the long targets of the Makefile."""
 
 import os
 

@@ -5,7 +5,7 @@ from functools import cache
 from hashlib import shake_128
 
 from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES, Family
+from kemsoc.sw.schemes import SCHEMES, SEED_BYTES, Family
 
 ALL = list(SCHEMES)
 CCA = [id for id, scheme in SCHEMES.items() if scheme.cca]
@@ -65,6 +65,16 @@ def flip(data, index, bit=0):
     changed = bytearray(data)
     changed[index] ^= 1 << bit
     return bytes(changed)
+
+
+def refused_pk(pk):
+    """For ML-KEM: the first field is not below q."""
+    return b"\xff\xff" + pk[2:]
+
+
+def refused_sk(sk):
+    """For ML-KEM: the hash is not that of the public key."""
+    return flip(sk, -2 * SEED_BYTES)
 
 
 def spread(length, count):

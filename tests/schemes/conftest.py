@@ -1,16 +1,15 @@
 """The devices that the scheme tests run on."""
 
-import os
-
 import pytest
 
 from kemsoc._device import Device
 from kemsoc._process_port import ProcessPort
 from kemsoc.sw.firmware import build
+from tests.extent import EXHAUSTIVE
 from tests.schemes.model_device import ModelDevice
 
 TARGETS = {"native": ("native", "c"), "accel": ("sim", "accel")}
-if os.environ.get("KEMSOC_ALL_VECTORS") == "1":
+if EXHAUSTIVE:
     TARGETS |= {f"cortex_m4_{impl}": ("cortex-m4", impl) for impl in ("asm", "small")}
 
 

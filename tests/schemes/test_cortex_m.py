@@ -1,18 +1,15 @@
 """The schemes on the emulated Cortex-M boards. `make test-cortex-m` runs every vector on every impl."""
 
-import os
-
 import pytest
 
 import kemsoc
 from kemsoc._cortex_m import footprint
 from kemsoc.sw.firmware.stm32.chips import CHIPS, F051
 from kemsoc.sw.schemes import SCHEMES
+from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL
 from tests.schemes.digests import digest, recorded
 from tests.schemes.test_reference_vectors import check, load
-
-EVERYTHING = os.environ.get("KEMSOC_ALL_VECTORS") == "1"
 
 TOO_LARGE = {"newhope1024cca", "newhope-compact1024"}
 FIT_ONLY_SMALL = {"kyber1024", "ml-kem-1024"}
@@ -32,13 +29,13 @@ def fits(target, impl, id):
 def cases():
     for target, chip in CHIPS.items():
         for impl in chip.backends:
-            ids = ALL if EVERYTHING else USUAL.get((target, impl), SAMPLE)
+            ids = ALL if EXHAUSTIVE else USUAL.get((target, impl), SAMPLE)
             yield from ((target, impl, id) for id in ids if fits(target, impl, id))
 
 
 @pytest.mark.parametrize(("target", "impl", "id"), list(cases()))
 def test_vectors(session_device, published_vectors, target, impl, id):
-    for test in load(published_vectors, id)[: None if EVERYTHING else 1]:
+    for test in load(published_vectors, id)[: None if EXHAUSTIVE else 1]:
         check(session_device(target, impl), id, test)
 
 
@@ -57,9 +54,9 @@ def test_digests(session_device, target, impl, id, short_sk):
 
 
 def test_the_cortex_m0_lists_the_schemes_that_fit(session_device, monkeypatch):
-    ids = ALL if EVERYTHING else [*SAMPLE, "newhope1024cca"]
+    ids = ALL if EXHAUSTIVE else [*SAMPLE, "newhope1024cca"]
     monkeypatch.setattr("kemsoc._cortex_m.SCHEMES", dict.fromkeys(ids))
-    for impl in F051.backends if EVERYTHING else ["asm"]:
+    for impl in F051.backends if EXHAUSTIVE else ["asm"]:
         assert session_device("cortex-m0", impl).schemes == tuple(id for id in ids if fits("cortex-m0", impl, id))
 
 

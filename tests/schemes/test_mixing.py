@@ -5,8 +5,7 @@ import random
 import pytest
 
 from kemsoc.sw.errors import InputError
-from kemsoc.sw.schemes import SEED_BYTES
-from tests.schemes.cases import ALL, CCA, ML_KEM, exchange, flip
+from tests.schemes.cases import ALL, CCA, ML_KEM, exchange, flip, refused_pk, refused_sk
 
 
 def keygen(kem, good):
@@ -29,12 +28,12 @@ def rejected_ciphertext(kem, good):
 
 def refused_public_key(kem, good):
     with pytest.raises(InputError):
-        kem.encaps(b"\xff" * len(good.pk), good.encaps_coins)
+        kem.encaps(refused_pk(good.pk), good.encaps_coins)
 
 
 def refused_secret_key(kem, good):
     with pytest.raises(InputError):
-        kem.decaps(flip(good.sk, -2 * SEED_BYTES), good.ct)
+        kem.decaps(refused_sk(good.sk), good.ct)
 
 
 @pytest.mark.parametrize("seed", range(2))

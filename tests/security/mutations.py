@@ -1,9 +1,8 @@
-"""Seeded damage to bytes and to JSON. `make fuzz` asks for long runs, and `KEMSOC_FUZZ_SEED` for others."""
+"""Seeded damage to bytes and to JSON. `make fuzz SEED=N` chooses the seed."""
 
 import copy
 import os
 
-LONG = os.environ.get("KEMSOC_LONG_FUZZ") == "1"
 SEED = int(os.environ.get("KEMSOC_FUZZ_SEED", "0"))
 
 _TOKENS = [

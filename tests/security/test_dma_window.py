@@ -18,8 +18,8 @@ from kemsoc.soc.accel.transfer import dma
 from kemsoc.soc.accel.transfer.dma import BURST_WORDS, WISHBONE, CycleType, Dma
 from kemsoc.soc.bridge import MODULE
 from kemsoc.soc.fpga import yosys
-from kemsoc.sw.toolchains import Tool
-from tests.security.binaries.portable import require
+from tests.sw.planted import patched
+from tests.tools import Z3, require
 
 # The first and the last block of memory, two ranges that touch, and a gap of one block.
 SEVERAL = (0, 0x80, 0x1000_0000, 0x4000, 0x1000_4000, 0x180, 0x1000_4200, 0x1_0000, 0xFFFF_FF80, 0x80)
@@ -49,7 +49,7 @@ endmodule
 
 @pytest.fixture(autouse=True)
 def z3():
-    require(Tool("z3", "z3", "prove that DMA stays in its window"))
+    require(Z3)
 
 
 def read(folder, verilog, top, *inner):
@@ -134,10 +134,9 @@ def test_a_window_that_is_one_block_too_large_is_caught(tmp_path, soc):
 
 
 def test_a_burst_that_runs_over_the_end_of_its_block_is_caught(tmp_path):
-    source, check = Path(dma.__file__).read_text(), " | (bus.adr % BURST_WORDS == BURST_WORDS - beats)"
-    assert check in source
+    source = patched(Path(dma.__file__), " | (bus.adr % BURST_WORDS == BURST_WORDS - beats)", "")
     faulty = {"__name__": dma.__name__, "__package__": dma.__package__}
-    exec(source.replace(check, ""), faulty)
+    exec(source, faulty)
     assert counterexample(tmp_path, SEVERAL, dma_verilog(SEVERAL, faulty["Dma"]), "dma") == "base case"
 
 

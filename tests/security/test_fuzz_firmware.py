@@ -14,19 +14,19 @@ from kemsoc.sw import firmware, toolchains
 from kemsoc.sw.firmware import sources
 from kemsoc.sw.firmware.messages import BENCHMARK_SEED_BYTES, DRAW_COINS, HEADER, Command, Kernel
 from kemsoc.sw.schemes import SCHEMES
+from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL, exchange
-from tests.security.binaries.portable import CLANG, require
-from tests.security.mutations import LONG, SEED
+from tests.security.mutations import SEED
+from tests.sw.planted import patched
+from tests.tools import CLANG, LIBFUZZER, require
 
 FIRMWARE = Path(firmware.__file__).parent
-_PROBE = "-imacros", "sanitizer/asan_interface.h"
-LIBFUZZER = toolchains.Tool("libFuzzer", "clang libclang-rt-dev", "fuzz the link", CLANG, _PROBE, "__clang_version__")
 COMPILE = [CLANG.name, "-std=c11", "-g1", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 FUZZED = ("frame.c", "link.c", "server.c")  # coverage of the library would only lead the fuzzer astray
 FRAMED, NO_ENTROPY = 1, 2
 # The buffer is tight for an image's largest scheme alone, so the long run also has images of one scheme.
-IMAGES = [("newhope512cpa", "ml-kem-512"), *([tuple(ALL), ("newhope-usenix",), ("newhope512cpa",)] if LONG else [])]
-RUNS = 50_000 if LONG else 5_000
+IMAGES = [("newhope512cpa", "ml-kem-512")] + [tuple(ALL), ("newhope-usenix",), ("newhope512cpa",)] * EXHAUSTIVE
+RUNS = 50_000 if EXHAUSTIVE else 5_000
 
 
 class Image:
@@ -38,16 +38,18 @@ class Image:
         self._objects = {file: folder / f"{i}.o" for i, file in enumerate(made.files) if file.name not in FUZZED}
         toolchains.run(*([*self._clang, "-c", file, "-o", out] for file, out in self._objects.items()), cwd=folder)
 
-    def fuzzer(self, work, fault=("", "", "")):
+    def fuzzer(self, work, fault=None):
         """`fault` is a file, some text in it, and what replaces that."""
-        planted, old, new = fault
         for name in FUZZED:
-            text = (FIRMWARE / name).read_text()
-            assert name != planted or text.count(old) == 1
-            (work / name).write_text(text.replace(old, new) if name == planted else text)
+            shutil.copy(FIRMWARE / name, work)
+        if fault:
+            name, old, new = fault
+            (work / name).write_text(patched(FIRMWARE / name, old, new))
         target = shutil.copy(Path(__file__).with_name("fuzz_server.c"), work)
         files = [target, "frame.c", "link.c", *self._objects.values()]
-        toolchains.run([*self._clang, *toolchains.WARNINGS, "-fsanitize=fuzzer", *files, "-lz", "-o", "fuzz"], cwd=work)
+        # Where Linux randomises 32 bits of an address, a movable program can land in the heap of an older ASan.
+        flags = [*toolchains.WARNINGS, "-fsanitize=fuzzer", "-no-pie"]
+        toolchains.run([*self._clang, *flags, *files, "-lz", "-o", "fuzz"], cwd=work)
         return work / "fuzz"
 
 

@@ -23,10 +23,11 @@ from kemsoc.soc.fpga.boards import Design
 from kemsoc.soc.fpga.flow import BITSTREAM
 from kemsoc.sw.all_schemes import ALL_SCHEMES
 from kemsoc.sw.firmware.messages import HEADER, NOISE_BYTES, REPLY, VERSION, Command, Status
+from tests.extent import EXHAUSTIVE
 from tests.host.cli.test_kat import ID, KNOWN, acvp, reference, rsp
-from tests.security.mutations import LONG, SEED, mutate, mutate_json
+from tests.security.mutations import SEED, mutate, mutate_json
 
-RUNS = 15_000 if LONG else 500
+RUNS = 15_000 if EXHAUSTIVE else 500
 MESSAGE_LETTERS = 800  # room for a path, and the names of all schemes
 SCHEME = ALL_SCHEMES[ID]
 STORED_KEYS = Path(__file__).parents[1] / "host" / "cli" / "keys"

@@ -12,12 +12,12 @@ import sys
 import pytest
 
 from kemsoc.sw.firmware import build
+from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import exchange
 from tests.security.aftermath import WAYS
 from tests.security.interrupter import ROOT
 
-EVERY_POINT = os.environ.get("KEMSOC_EVERY_POINT") == "1"
-STRIDE = 1 if EVERY_POINT else 6
+STRIDE = 1 if EXHAUSTIVE else 6
 
 SCHEME = "newhope512cpa"
 NATIVE = f"--scheme {SCHEME} --target native"
@@ -25,6 +25,7 @@ FPGA = "--schemes ml-kem-512"
 KEYGEN = f"kemsoc keygen {NATIVE} --pk pk --sk sk"
 INSTALL = f"{ROOT}/scripts/install_library.py --prefix /usr --destdir $OUT"
 
+VERSION = 'case "$1" in --version | -dumpmachine) echo mock 99.0; exit; esac'
 # A tool that has written half of its output and a temporary file, and waits for a child.
 HANG = 'echo half >kemsoc_soc.bit; echo half >"$TMPDIR/cc.s"; sleep 600 & echo >"$HANGING"; wait'
 
@@ -63,21 +64,6 @@ def interrupt(tmp_path):
     return run
 
 
-@pytest.fixture
-def tool(tmp_path, monkeypatch):
-    """Puts a shell script on the PATH."""
-    folder = tmp_path / "tools"
-    folder.mkdir()
-    monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
-
-    def install(name, body):
-        version = 'case "$1" in --version | -dumpmachine) echo mock 99.0; exit; esac'
-        (folder / name).write_text(f"#!/bin/sh\n{version}\n{body}\n")
-        (folder / name).chmod(0o755)
-
-    return install
-
-
 def assert_clean(faults, *events):
     """Also that the command was really interrupted after each of these."""
     assert {point: found for point, found in faults.items() if found} == {}
@@ -88,7 +74,7 @@ def caught(faults, words):
     return any(words in fault for found in faults.values() for fault in found)
 
 
-@pytest.mark.parametrize("name", COMMANDS if EVERY_POINT else SAMPLE)
+@pytest.mark.parametrize("name", COMMANDS if EXHAUSTIVE else SAMPLE)
 def test_at_every_point(interrupt, tmp_path, name):
     known = vars(exchange(SCHEME))
     for field in ("pk", "sk", "ct"):
@@ -103,17 +89,21 @@ def test_a_new_key_never_lacks_its_other_half(interrupt):
     assert_clean(interrupt("sweep", KEYGEN, options={"over_old_files": False, "stride": STRIDE}), "os.link")
 
 
-def test_at_every_point_of_a_first_build(interrupt):
+def first_build(interrupt, plant=""):
     prelude = f"""
 from kemsoc.sw import cache, toolchains
+{plant}
 from kemsoc.sw.firmware import build
 def make(work):
     toolchains.run(["cp", "{build.native()}", "server"], ["touch", "a.o"], cwd=work)
     (work / "a.o").unlink()
 build.native = lambda *_, **__: cache.build("server", "Building", list, make) / "server"
 """
-    faults = interrupt("sweep", f"kemsoc schemes {NATIVE}", prelude=prelude, own_cache=True)
-    assert_clean(faults, "os.mkdir", "subprocess.Popen", "os.remove", "os.rename")
+    return interrupt("sweep", f"kemsoc schemes {NATIVE}", prelude=prelude, own_cache=True)
+
+
+def test_at_every_point_of_a_first_build(interrupt):
+    assert_clean(first_build(interrupt), "os.mkdir", "subprocess.Popen", "os.remove", "os.rename")
 
 
 @pytest.mark.parametrize(
@@ -128,9 +118,9 @@ build.native = lambda *_, **__: cache.build("server", "Building", list, make) / 
     ids=["first build", "a worker's build", "bitstream", "synthesis", "install"],
 )
 def test_while_a_tool_runs(interrupt, tool, tmp_path, line, program):
-    ways = list(WAYS) if EVERY_POINT else ["Ctrl-C" if "compare" in line else "SIGTERM"]
+    ways = list(WAYS) if EXHAUSTIVE else ["Ctrl-C" if "compare" in line else "SIGTERM"]
     # Of several compilers at once, only the first says so.
-    tool(program, f'mkdir "$HANGING.first" || exec sleep 600; {HANG}')
+    tool(program, f'{VERSION}; mkdir "$HANGING.first" || exec sleep 600; {HANG}')
     shared = ["soc-board", "firmware-vexriscv-accel"]
     assert_clean(interrupt("while_a_tool_hangs", line, own_cache=True, shared=shared, options={"ways": ways}), *ways)
     assert not list(tmp_path.glob("*/out/*.bit"))
@@ -144,7 +134,7 @@ def test_while_a_worker_starts(interrupt, tmp_path, monkeypatch):
 
 
 def test_while_the_loader_runs(interrupt, tool, tmp_path):
-    tool("openFPGALoader", 'echo >"$HANGING"; exec sleep 600')
+    tool("openFPGALoader", f'{VERSION}; echo >"$HANGING"; exec sleep 600')
     (tmp_path / "kemsoc_soc.bit").touch()
     design = {"board": "ulx3s", "variant": "85f", "toolchain": "trellis", "clock_hz": 50_000_000}
     (tmp_path / "design.json").write_text(json.dumps(design))
@@ -213,6 +203,18 @@ with interrupts.as_exit():
 def test_the_sweep_catches_a_planted_fault(interrupt, line, stride, plant, fault):
     prelude = f"import contextlib; from kemsoc.sw import interrupts; {plant}"
     assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False, "stride": stride}), fault)
+
+
+def test_a_cache_that_builds_in_place_is_caught(interrupt):
+    plant = """
+def in_place(kind, title, inputs, make):
+    (entry := cache.folder() / kind / "key").mkdir(parents=True)
+    (entry / "begun").touch()
+    make(entry)
+    return entry
+cache.build = in_place
+"""
+    assert caught(first_build(interrupt, plant), "a broken entry")
 
 
 def test_a_program_that_does_not_clean_up_is_caught(interrupt, tool):

@@ -10,15 +10,19 @@ from kemsoc.sw.all_schemes import ALL_SCHEMES
 SW = Path(library.__file__).resolve().parent
 
 
+def patched(file, old, new):
+    text = file.read_text()
+    assert old in text, f"{file.name} no longer has the place for this fault"
+    return text.replace(old, new)
+
+
 def link(out, command, backend, id, patch=None, *, stems=None, extra=()):
     """`patch` is a file under `sw`, a text in it, and what replaces that. `stems` chooses some of the files."""
     sources = library.generate(backend, out / "generated", [ALL_SCHEMES[id]])
     copy = shutil.copytree(SW, out / "sw", ignore=shutil.ignore_patterns("*.py", "__pycache__"))
     if patch:
         name, old, new = patch
-        text = (copy / name).read_text()
-        assert old in text, f"{name} no longer has the place for this fault"
-        (copy / name).write_text(text.replace(old, new))
+        (copy / name).write_text(patched(SW / name, old, new))
 
     def moved(path):
         return copy / path.relative_to(SW) if path.is_relative_to(SW) else path

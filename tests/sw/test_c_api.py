@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from kemsoc.sw.schemes import SCHEMES, Family
+from tests.schemes.cases import refused_pk, refused_sk
 
 OK, BAD_KEY, NO_RANDOMNESS = 0, 1, 2
 CALLER = (Path(__file__).with_name("caller.c"),)
@@ -111,8 +112,8 @@ def test_a_failure_of_any_draw_clears_the_outputs(library, id, form):
 def test_a_bad_key_clears_the_outputs(library, id, form):
     kem = Kem(library, id, form)
     pk, sk, ct, ss = kem.exchange()
-    assert kem.enc(b"\xff\xff" + pk[2:], bytes(32)) == (BAD_KEY, bytes(len(ct)), bytes(len(ss)))
-    assert kem.dec(ct, sk[:-64] + bytes(32) + sk[-32:]) == (BAD_KEY, bytes(len(ss)))
+    assert kem.enc(refused_pk(pk), bytes(32)) == (BAD_KEY, bytes(len(ct)), bytes(len(ss)))
+    assert kem.dec(ct, refused_sk(sk)) == (BAD_KEY, bytes(len(ss)))
 
 
 def test_the_default_source_is_the_operating_system(load_library):

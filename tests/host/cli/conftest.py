@@ -1,7 +1,6 @@
 """Runs the command line in this process, through its real entry point."""
 
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -14,6 +13,7 @@ import pytest
 import kemsoc
 from kemsoc._cli import main
 from kemsoc.sw.interrupts import SIGNALS
+from tests.tools import missing
 
 OWN_OPENSSL = Path(__file__).resolve().parents[3] / ".venv" / "openssl" / "bin" / "openssl"
 
@@ -56,10 +56,7 @@ def openssl():
         with suppress(OSError):
             if b"ML-KEM" in subprocess.run([program, "list", "-kem-algorithms"], capture_output=True).stdout:
                 return lambda line: subprocess.run([program, *line.split()], check=True)
-    reason = "there is no OpenSSL 3.5 or later; scripts/install-openssl.sh gets one"
-    if os.environ.get("CI") == "true":
-        pytest.fail(reason)
-    pytest.skip(reason)
+    missing("there is no OpenSSL 3.5 or later; scripts/install-openssl.sh gets one")
 
 
 @pytest.fixture

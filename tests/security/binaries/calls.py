@@ -1,6 +1,5 @@
 """Calls that have the same public inputs and different secrets."""
 
-import os
 import random
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,12 +7,12 @@ from functools import cache
 from kemsoc.sw.all_schemes import ALL_SCHEMES
 from kemsoc.sw.firmware.messages import HEADER, Command, padded
 from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from tests.extent import EXHAUSTIVE
 from tests.lizard.vectors import model as lizard_model
-from tests.schemes.cases import ML_KEM, exchange, flip
+from tests.schemes.cases import ML_KEM, exchange, flip, refused_pk, refused_sk
+from tests.security.other_secrets import other_secret, public_part
 
-EVERYTHING = os.environ.get("KEMSOC_ALL_BINARIES") == "1"
-SEED_BYTES = 32
 # All sets of Lizard share their code. These have each size of a ciphertext's entry, and each kind of key.
 LIZARDS = ("lizard-kem-n536", "lizard-kem-n663", "lizard-cca-n536")
 # One for each protocol, and for each path through the machines.
@@ -65,24 +64,19 @@ def calls(id):
     return _lizard_calls(id) if id in LIZARD_SCHEMES else _ring_calls(id)
 
 
-def _other(secret, public=slice(0, 0), fill=None):
-    """Random bytes, or one byte throughout, in the place of a secret, but for its public part."""
-    other = random.Random(0).randbytes(len(secret)) if fill is None else bytes([fill]) * len(secret)
-    return other[: public.start] + secret[public] + other[public.stop :]
-
-
 def _keygen(id, name, pk, sk, coins, public=slice(0, 0)):
-    return Call(id, name, (pk, sk), ((coins,), (_other(coins, public),)))
+    return Call(id, name, (pk, sk), ((coins,), (other_secret(coins, public),)))
 
 
 def _encaps(id, pk, coins, ct, ss):
-    return Call(id, "enc_derand", (ct, ss), ((pk, coins), (pk, _other(coins))))
+    return Call(id, "enc_derand", (ct, ss), ((pk, coins), (pk, other_secret(coins))))
 
 
 def _decaps(id, name, sk, public, ct, ss):
     """An accepted and a rejected ciphertext, and other keys. A full key is not hashed, so its extremes matter."""
-    fills = (0x00, 0xFF, None) if EVERYTHING and name == "dec" else (None,)
-    return Call(id, name, (ss,), ((ct, sk), (flip(ct, 0), sk), *((ct, _other(sk, public, fill)) for fill in fills)))
+    fills = (0x00, 0xFF, None) if EXHAUSTIVE and name == "dec" else (None,)
+    others = [(ct, other_secret(sk, public, fill)) for fill in fills]
+    return Call(id, name, (ss,), ((ct, sk), (flip(ct, 0), sk), *others))
 
 
 def _ring_calls(id):
@@ -90,14 +84,12 @@ def _ring_calls(id):
     found = [_encaps(id, full.pk, full.encaps_coins, full.ct, full.ss)]
     for form in ("", "_short") if scheme.cca else ("",):
         good = exchange(id, short_sk=True) if form else full
-        # pk and H(pk), which z follows.
-        public = slice(len(good.sk) - len(good.pk) - 2 * SEED_BYTES, len(good.sk) - SEED_BYTES)
         found.append(_keygen(id, f"keypair{form}_derand", good.pk, good.sk, good.keygen_coins))
-        found.append(_decaps(id, f"dec{form}", good.sk, public if scheme.cca else slice(0, 0), good.ct, good.ss))
+        found.append(_decaps(id, f"dec{form}", good.sk, public_part(scheme, good.sk), good.ct, good.ss))
     if id in ML_KEM:
         encaps, _, decaps, *_ = found
-        found.append(_refused(encaps, lambda pk, coins: (b"\xff\xff" + pk[2:], coins)))
-        found.append(_refused(decaps, lambda ct, sk: (ct, flip(sk, -SEED_BYTES - 1))))
+        found.append(_refused(encaps, lambda pk, coins: (refused_pk(pk), coins)))
+        found.append(_refused(decaps, lambda ct, sk: (ct, refused_sk(sk))))
     return found
 
 

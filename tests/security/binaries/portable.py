@@ -1,37 +1,25 @@
 """The portable C, built with any compiler and level, and called on this machine through caller.c."""
 
-import os
 import shutil
 import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
-
 from kemsoc._model.codec import split
 from kemsoc.sw import cache, library, toolchains
 from kemsoc.sw.all_schemes import ALL_SCHEMES
-from kemsoc.sw.errors import ToolError
 from kemsoc.sw.schemes import SCHEMES
-from kemsoc.sw.toolchains import Tool
-from tests.security.binaries.calls import EVERYTHING, LIZARDS, PATHS
+from tests.extent import EXHAUSTIVE
+from tests.security.binaries.calls import LIZARDS, PATHS
+from tests.sw.planted import SW, patched
+from tests.tools import CLANG, VALGRIND, require
 
 LEVELS = ("-O2", "-O0", "-Os", "-O3")
-CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
-VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
 COMPILERS = {"gcc": toolchains.GCC, "clang": CLANG}
 STACK_BYTES = 1 << 16  # as in caller.c
 
 _HERE = Path(__file__).parent
-_SW = Path(library.__file__).parent
-
-
-def require(tool):
-    try:
-        tool.version()
-    except ToolError as error:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
 
 
 def objects(toolchain, backend, ids, more=()):
@@ -42,7 +30,7 @@ def objects(toolchain, backend, ids, more=()):
         command = [*toolchain.command, *(f"-I{folder}" for folder in sources.include_dirs), "-c"]
         toolchains.run(*([*command, file] for file in (*sources.files, *more)), cwd=work)
 
-    inputs = [_SW, _HERE / "declassify.h", *more, *ids, *toolchain.identity()]
+    inputs = [SW, _HERE / "declassify.h", *more, *ids, *toolchain.identity()]
     return sorted(cache.build(f"objects-{toolchain.name}-{backend}", None, lambda: inputs, make).glob("*.o"))
 
 
@@ -73,16 +61,15 @@ class Build:
         """`patch` is a file within sw, some text in it, and what a copy of that file has in its place."""
         files = self.objects()
         if patch:
-            source, old, new = _SW / patch[0], *patch[1:]
-            assert old in source.read_text()
+            source, old, new = SW / patch[0], *patch[1:]
             shutil.copytree(source.parent, folder / "patched")
-            (copy := folder / "patched" / source.name).write_text(source.read_text().replace(old, new))
-            files = [copy, *(file for file in files if file.stem != source.stem), f"-I{_SW}", f"-I{_SW / 'include'}"]
+            (copy := folder / "patched" / source.name).write_text(patched(source, old, new))
+            files = [copy, *(file for file in files if file.stem != source.stem), f"-I{SW}", f"-I{SW / 'include'}"]
         toolchains.run([*self.toolchain.command, *files, "-rdynamic", "-Wl,-z,lazy", "-o", "caller"], cwd=folder)
         return folder / "caller"
 
 
-if EVERYTHING:
+if EXHAUSTIVE:
     BUILDS = [
         Build(compiler, level, backend, (*SCHEMES, *LIZARDS * (backend == "c")))
         for level in LEVELS

@@ -13,8 +13,8 @@ from kemsoc.sw.all_schemes import ALL_SCHEMES
 from kemsoc.sw.firmware import build
 from kemsoc.sw.firmware.stm32.chips import F051
 from kemsoc.sw.schemes import SCHEMES
+from tests.extent import EXHAUSTIVE
 from tests.security.binaries import emulated
-from tests.security.binaries.calls import EVERYTHING
 from tests.security.binaries.portable import BUILDS, LEVELS, objects
 
 CROSS = {**emulated.TOOLCHAINS, "sim": toolchains.VEXRISCV}
@@ -44,7 +44,7 @@ def divisions(toolchain, files):
 
 def images():
     for target in emulated.TOOLCHAINS:
-        ids = SCHEMES if EVERYTHING and target == F051.core else ["newhope-usenix", "ml-kem-512"]
+        ids = SCHEMES if EXHAUSTIVE and target == F051.core else ["newhope-usenix", "ml-kem-512"]
         contents = dict.fromkeys(emulated.schemes_of_image(target, id) for id in ids)
         for impl in IMPLS[target]:
             yield from (pytest.param(target, impl, each, id=f"{target}-{impl}-{each[-1]}") for each in contents)
@@ -65,6 +65,10 @@ def test_native_server(impl):
     assert divisions(toolchains.NATIVE, [build.native(impl)]) == set()
 
 
+def test_the_server_for_arm_linux():
+    assert divisions(toolchains.AARCH64_LINUX, [build.aarch64_linux("asm")]) == set()
+
+
 @pytest.mark.parametrize("portable", BUILDS, ids=str)
 def test_portable_c_on_this_machine(portable):
     excused = _PROTOCOLS if (portable.compiler, portable.level) == ("gcc", "-O0") else set()
@@ -73,11 +77,11 @@ def test_portable_c_on_this_machine(portable):
 
 # With no high half of a product, the Cortex-M0 calls a helper where any other processor would.
 @pytest.mark.parametrize("backend", ["c", "small"])
-@pytest.mark.parametrize("level", LEVELS if EVERYTHING else ["-Os"])
-@pytest.mark.parametrize("target", list(CROSS) if EVERYTHING else [F051.core])
+@pytest.mark.parametrize("level", LEVELS if EXHAUSTIVE else ["-Os"])
+@pytest.mark.parametrize("target", list(CROSS) if EXHAUSTIVE else [F051.core])
 def test_portable_c_on_other_processors(target, level, backend):
     toolchain = replace(CROSS[target], name=f"{target}{level}", flags=(*CROSS[target].flags, level, "-g0"))
-    ids = (ALL_SCHEMES if backend == "c" else SCHEMES) if EVERYTHING else ["newhope-usenix", "ml-kem-512"]
+    ids = (ALL_SCHEMES if backend == "c" else SCHEMES) if EXHAUSTIVE else ["newhope-usenix", "ml-kem-512"]
     assert divisions(toolchain, objects(toolchain, backend, tuple(ids))) == set()
 
 

@@ -15,16 +15,19 @@ from kemsoc.sw.firmware.sources import largest_call
 from kemsoc.sw.firmware.stm32.chips import CHIPS
 from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
 from kemsoc.sw.schemes import SCHEMES
+from tests.extent import EXHAUSTIVE
 from tests.schemes.test_cortex_m import fits
-from tests.security.binaries.calls import EVERYTHING, LIZARDS, PATHS, calls
+from tests.security.binaries.calls import LIZARDS, PATHS, calls
 from tests.security.binaries.emulated import TOOLCHAINS, Server, leaks, schemes_of_image, server
 from tests.security.binaries.residue import differences
 
 LIZARD = LIZARDS[0]
 SAMPLE = {
     ("cortex-m0", "asm"): ("newhope-usenix", "ml-kem-512"),
+    ("cortex-m0", "c"): ("newhope-usenix",),
     ("cortex-m0", "small"): ("newhope-usenix",),
     ("cortex-m4", "asm"): ("newhope-usenix", "ml-kem-512"),
+    ("cortex-m4", "c"): ("ml-kem-512",),
     ("cortex-m4", "small"): ("newhope-usenix", "newhope-compact512", "ml-kem-512"),
     ("cortex-a53", "asm"): PATHS,
     ("cortex-a53", "c"): ("ml-kem-512",),
@@ -44,7 +47,7 @@ FAULTS = {
 def cases():
     for target in TOOLCHAINS:
         for impl in IMPLS[target]:
-            for id in (*SCHEMES, *LIZARDS) if EVERYTHING else SAMPLE.get((target, impl), ()):
+            for id in (*SCHEMES, *LIZARDS) if EXHAUSTIVE else SAMPLE.get((target, impl), ()):
                 if id in schemes_of_image(target, id) and fits(target, impl, id):
                     yield target, impl, id
 
@@ -59,7 +62,7 @@ def test_secrets_change_no_address_and_leave_nothing(target, impl, id):
     assert {str(call): found for call in calls(id) if (found := leaks(running, call))} == {}
 
 
-@pytest.mark.parametrize("target", list(CHIPS) if EVERYTHING else ["cortex-m4"])
+@pytest.mark.parametrize("target", list(CHIPS) if EXHAUSTIVE else ["cortex-m4"])
 def test_the_serial_line_leaves_nothing(target):
     """The frames, and their checksums, pass through code that the mailbox goes around."""
     id = "newhope512cpa"
@@ -83,7 +86,7 @@ def test_coins_from_the_rng_leave_nothing():
     assert differences(*memories[1:]) == []
 
 
-@pytest.mark.parametrize("target", list(TOOLCHAINS) if EVERYTHING else ["cortex-m4", "cortex-a53"])
+@pytest.mark.parametrize("target", list(TOOLCHAINS) if EXHAUSTIVE else ["cortex-m4", "cortex-a53"])
 @pytest.mark.parametrize(("fault", "checks"), FAULTS.items(), ids=FAULTS)
 def test_a_planted_fault_is_caught(tmp_path, target, fault, checks):
     id, kernel = (LIZARD, "lizard_message_store") if target == "cortex-a53-32" else ("newhope512cpa", "decode_message")
@@ -108,7 +111,7 @@ def test_the_trace_shows_a_rho_that_is_not_held():
     assert leaks(running, call_of("ml-kem-512", "keypair_derand"), hold_rho=False).keys() == {"trace"}
 
 
-@pytest.mark.parametrize("name", ["enc_derand", "dec"] if EVERYTHING else ["enc_derand"])
+@pytest.mark.parametrize("name", ["enc_derand", "dec"] if EXHAUSTIVE else ["enc_derand"])
 def test_lizards_sparse_sampler_is_not_constant_time(name):
     running = server("cortex-a53-32", "asm", tuple(LIZARD_SCHEMES))
     assert "sample_sparse_vectors" in leaks(running, call_of(LIZARD, name), skip_sampler=False)["trace"]

@@ -7,15 +7,15 @@ from itertools import islice
 
 import pytest
 
+from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL
 from tests.security.soc import patches
 from tests.security.soc.caller import Caller, Conditions
-from tests.security.soc.extent import WHOLE
 from tests.security.soc.twins import Call, calls, left_by_call, timing_differences
 
-IMAGES = {"accel": ALL, "c": ["newhope512cpa", "ml-kem-512"] if WHOLE else ["newhope512cpa"]}
-CASES = [("accel", call, 16 if WHOLE else 4) for call in calls(ALL)]
-CASES += [("c", call, 4) for call in calls(IMAGES["c"])] if WHOLE else [("c", Call("newhope512cpa", "decaps"), 1)]
+IMAGES = {"accel": ALL, "c": ["newhope512cpa", "ml-kem-512"] if EXHAUSTIVE else ["newhope512cpa"]}
+CASES = [("accel", call, 16 if EXHAUSTIVE else 4) for call in calls(ALL)]
+CASES += [("c", call, 4) for call in calls(IMAGES["c"])] if EXHAUSTIVE else [("c", Call("newhope512cpa", "decaps"), 1)]
 ENCAPS = Call("ml-kem-512", "encaps")
 FINISH = "kemsoc_private_device_finish"
 
@@ -84,7 +84,7 @@ def drawing_twins(caller, call, prepare=lambda: None):
 
 
 @pytest.mark.parametrize(
-    ("impl", "id"), [("accel", id) for id in ALL] + [("c", id) for id in IMAGES["c"]] * WHOLE, ids=str
+    ("impl", "id"), [("accel", id) for id in ALL] + [("c", id) for id in IMAGES["c"]] * EXHAUSTIVE, ids=str
 )
 def test_a_call_that_draws_its_coins_keeps_them_secret(callers, impl, id):
     """The server never makes these calls."""

@@ -9,14 +9,14 @@ from kemsoc import _frames
 from kemsoc.soc.accel.isa import COMMANDS
 from kemsoc.soc.accel.registers import CONTROL, IDENTITY, MAGIC, STATUS, VERSION, Cause
 from kemsoc.sw.firmware.messages import HEADER, Status
+from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import check_exchange, exchange
 from tests.security.soc import patches
-from tests.security.soc.extent import WHOLE
 from tests.security.soc.probe import ACCELERATOR, DMA_FAILS, addresses
 from tests.security.soc.twins import Call, calls, differing, holders, leftovers, observe, twin_runs
 
 KEYGEN, DECAPS = Call("ml-kem-768", "keygen"), Call("ml-kem-768", "decaps")
-CALLS = calls(["ml-kem-768", "newhope-usenix", "newhope1024cca"]) if WHOLE else [KEYGEN, DECAPS]
+CALLS = calls(["ml-kem-768", "newhope-usenix", "newhope1024cca"]) if EXHAUSTIVE else [KEYGEN, DECAPS]
 DEVICE_TIMEOUT = 6  # KEMSOC_TIMEOUT
 
 # What an interrupt handler writes to the accelerator, while the driver is queueing.
@@ -72,10 +72,10 @@ def test_a_bus_that_never_answers_dma(server):
         server.into(DECAPS.function, 1500, lambda: server.stall(dma=100))
         server.at("link_send", server.stall)
 
-    runs = twin_runs(server, DECAPS, prepare) if WHOLE else [observe(server, DECAPS, DECAPS.inputs, prepare)]
+    runs = twin_runs(server, DECAPS, prepare) if EXHAUSTIVE else [observe(server, DECAPS, DECAPS.inputs, prepare)]
     assert "KEMSOC_TIMEOUT" in str(runs[0].result)
     assert holders(server, runs[0].at_rest, DECAPS.seeds) == []
-    if WHOLE:
+    if EXHAUSTIVE:
         assert leftovers(server, *runs) == []
     check_recovery(server)
 
@@ -87,7 +87,7 @@ class RestartError(kemsoc.Error):
     pass
 
 
-def cut_short(server, call, delay, how):
+def cut_short(server, call, delay, how, plant=lambda: None):
     """Twin runs up to where the restarted firmware begins its self-test, which would write over what is left."""
 
     def restarted():
@@ -102,7 +102,7 @@ def cut_short(server, call, delay, how):
         server.release()
         server.at("board_main", restarted)
 
-    runs = twin_runs(server, call, lambda: server.into(call.function, delay, cut))
+    runs = twin_runs(server, call, lambda: (server.into(call.function, delay, cut), plant()))
     assert all(isinstance(run.result, RestartError) for run in runs)
     return runs
 
@@ -189,6 +189,12 @@ def test_an_accelerator_that_stays_broken_is_caught(server):
     server.put(DMA_FAILS, 1)
     with pytest.raises(kemsoc.DeviceError):
         check_recovery(server)
+
+
+@pytest.mark.parametrize("how", ["trap", "reset"])
+def test_a_restart_that_skips_some_ram_is_caught(server, how):
+    first, second = cut_short(server, DECAPS, 2000, how, lambda: patches.remove(server, "clear", "sw zero, 4(t0)"))
+    assert "sram" in differing(server, first.at_rest, second.at_rest)
 
 
 def test_an_unbounded_wait_is_caught(server):

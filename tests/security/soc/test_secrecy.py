@@ -7,9 +7,9 @@ import pytest
 import kemsoc
 from kemsoc.soc.accel.isa import COMMANDS
 from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
-from tests.schemes.cases import ALL, ML_KEM, flip
+from tests.extent import EXHAUSTIVE
+from tests.schemes.cases import ALL, ML_KEM, flip, refused_pk, refused_sk
 from tests.security.soc import patches
-from tests.security.soc.extent import WHOLE
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, REGISTERS
 from tests.security.soc.twins import (
     RHO,
@@ -24,7 +24,7 @@ from tests.security.soc.twins import (
 )
 
 # Plain C takes seconds for each call.
-IN_C = calls(ALL) if WHOLE else [Call("newhope512cpa", "keygen"), Call("ml-kem-512", "decaps")]
+IN_C = calls(ALL) if EXHAUSTIVE else [Call("newhope512cpa", "keygen"), Call("ml-kem-512", "decaps")]
 CASES = [("accel", call, None) for call in calls(ALL)] + [("c", call, 2) for call in IN_C]
 DECAPS, ENCAPS = Call("ml-kem-512", "decaps"), Call("ml-kem-512", "encaps")
 QUICK_IN_C = Call("newhope512cpa", "decaps")
@@ -47,10 +47,10 @@ def test_no_cycle_depends_on_a_secret_and_none_is_left(servers, impl, call, coun
         assert leftovers(server, first, other) == []
 
 
-@pytest.mark.parametrize(("impl", "id"), [("accel", id) for id in ML_KEM] + [("c", "ml-kem-512")] * WHOLE)
+@pytest.mark.parametrize(("impl", "id"), [("accel", id) for id in ML_KEM] + [("c", "ml-kem-512")] * EXHAUSTIVE)
 def test_a_refused_key_leaves_no_secret(servers, impl, id):
     server, encaps, decaps = servers(impl), Call(id, "encaps"), Call(id, "decaps")
-    for call, spoil in ((encaps, lambda pk: b"\xff\xff" + pk[2:]), (decaps, lambda sk: flip(sk, -2 * SEED_BYTES))):
+    for call, spoil in ((encaps, refused_pk), (decaps, refused_sk)):
         first, second = (observe(server, call, (spoil(key), rest)) for key, rest in islice(call.variants(), 2))
         assert isinstance(first.result, kemsoc.InputError)
         assert not any(b"".join(first.outputs))
@@ -63,7 +63,7 @@ def with_own_coins(server, call, noise, prepare=lambda: None):
 
 
 @pytest.mark.parametrize(
-    ("impl", "id"), [("accel", "ml-kem-512"), ("accel", "newhope-simple")] + [("c", "newhope512cpa")] * WHOLE
+    ("impl", "id"), [("accel", "ml-kem-512"), ("accel", "newhope-simple")] + [("c", "newhope512cpa")] * EXHAUSTIVE
 )
 def test_the_devices_own_coins_are_as_secret(servers, impl, id):
     server = servers(impl)

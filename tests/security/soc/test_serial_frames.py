@@ -7,8 +7,8 @@ import pytest
 from kemsoc import _frames
 from kemsoc.sw.firmware.messages import HEADER, Command, Status
 from kemsoc.sw.schemes import SCHEMES
+from tests.extent import EXHAUSTIVE
 from tests.security.soc import patches
-from tests.security.soc.extent import WHOLE
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, REGISTERS
 from tests.security.soc.twins import differing
 
@@ -26,7 +26,7 @@ FRAMES = {
     "cut off": (Status.DAMAGED, lambda secret: frame(Command.KEYGEN, secret)[:-10] + b"\0"),
     "wrong length": (Status.BAD_LENGTH, lambda secret: frame(Command.DECAPS, secret)),
 }
-if WHOLE:
+if EXHAUSTIVE:
     FRAMES |= {
         "unknown scheme": (Status.UNKNOWN_SCHEME, lambda secret: frame(Command.KEYGEN, secret, 99)),
         "unknown command": (Status.UNKNOWN_COMMAND, lambda secret: frame(0x3F, secret)),

@@ -11,6 +11,7 @@ import kemsoc
 from kemsoc._model import model_of
 from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
 from tests.schemes.cases import coins, exchange, flip
+from tests.security.other_secrets import other_secret, public_part
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, CPU, CYCLE, REGISTERS, addresses
 
 RHO = shake_128(b"rho").digest(SEED_BYTES)
@@ -55,18 +56,14 @@ class Call:
     def variants(self):
         """Yields `inputs`, then the same public inputs with unrelated secrets, and then with extreme ones."""
         yield self.inputs
-        fills = (shake_128(str(self).encode()).digest, bytes, lambda length: b"\xff" * length)
+        fills = None, 0x00, 0xFF
         if self.operation != "decaps":
             *public, secret = self.inputs
-            yield from ((*public, fill(len(secret))) for fill in fills)
+            yield from ((*public, other_secret(secret, fill=fill)) for fill in fills)
             return
         scheme, (sk, ct) = SCHEMES[self.id], self.inputs
-        public = sk[-scheme.pk_bytes - 2 * SEED_BYTES : -SEED_BYTES] if scheme.cca else b""
-        z_bytes = SEED_BYTES * scheme.cca
         # Under another key, a CCA scheme rejects the ciphertext.
-        for fill in fills:
-            secrets = fill(len(sk) - len(public))
-            yield secrets[z_bytes:] + public + secrets[:z_bytes], ct
+        yield from ((other_secret(sk, public_part(scheme, sk), fill), ct) for fill in fills)
         yield sk, model_of(scheme).encaps(self.exchange.pk, coins(self.id, 1)[1])[0]
         yield sk, flip(ct, 0)
         yield sk, flip(ct, -1)

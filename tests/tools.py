@@ -1,0 +1,25 @@
+"""What only the tests need. Where it is missing a test is skipped, but in CI it fails."""
+
+import os
+
+import pytest
+
+from kemsoc.sw.errors import ToolError
+from kemsoc.sw.toolchains import Tool
+
+CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
+_SANITIZERS = "-imacros", "sanitizer/asan_interface.h"
+LIBFUZZER = Tool("libFuzzer", "clang libclang-rt-dev", "fuzz the link", CLANG, _SANITIZERS, "__clang_version__")
+VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
+Z3 = Tool("z3", "z3", "prove that DMA stays in its window")
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+
+def require(tool):
+    try:
+        tool.version()
+    except ToolError as error:
+        missing(str(error))
