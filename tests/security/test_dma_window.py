@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from amaranth.back.verilog import convert
+from filelock import FileLock
 
 from kemsoc.sim import verilator
 from kemsoc.soc.accel.transfer import dma
@@ -47,9 +48,12 @@ endmodule
 """
 
 
-@pytest.fixture(autouse=True)
-def z3():
+@pytest.fixture(scope="module", autouse=True)
+def provers(tmp_path_factory):
+    """The first run of yosys writes its machine code in place, which would crash a run in another worker."""
     require(Z3)
+    with FileLock(tmp_path_factory.getbasetemp().parent / "yosys.lock"):
+        yosys.run("log", tmp_path_factory.mktemp("yosys"))
 
 
 def read(folder, verilog, top, *inner):
