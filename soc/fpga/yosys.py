@@ -15,8 +15,7 @@ COMMAND = f"{YOSYS} -q -l yosys.log {SCRIPT}"
 NETLIST = "hierarchy.json"  # with the modules that the Verilog asks to keep
 FLAT_NETLIST = f"{TOP}.json"
 
-_ECP5_WIRE_PS = 900
-_FLATTEN = "setattr -mod -unset keep_hierarchy"
+FLATTEN = "setattr -mod -unset keep_hierarchy"
 # Byte enables would make the RAM RAMB36s of width 9. Unless it is told of that size, the library offers one of 18 Kib.
 _RAM_IN_HALVES = (
     f"memory_libmap -lib +/xilinx/brams_xc4v.txt {TOP}/sram",
@@ -31,21 +30,10 @@ def xilinx_script(design: Design, sources: Sources) -> str:
         synthesis += " -nosrl -nolutram"
         steps = [f"{synthesis} -run :map_memory", *_RAM_IN_HALVES, f"{synthesis} -run map_memory:"]
     steps += ["delete t:$scopeinfo", f"write_json {NETLIST}"]
-    return _script(sources, *steps, _FLATTEN, "flatten -noscopeinfo", f"hierarchy -top {TOP}")
+    return script(sources, *steps, FLATTEN, "flatten -noscopeinfo", f"hierarchy -top {TOP}")
 
 
-def ecp5_script(sources: Sources) -> str:
-    """The modules that are kept apart help to fill six-input LUTs, which the ECP5 does not have.
-
-    Wide LUTs made of several slices would take more wires than can be routed around Keccak. And yosys's own figure for
-    a wire is a third of what one takes here, so it would save area on the CPU's deepest paths as if they had slack.
-    """
-    synthesis = f"synth_ecp5 -nowidelut -top {TOP}"
-    steps = [f"{synthesis} -run :coarse", _FLATTEN, f"{synthesis} -run coarse:map_luts"]
-    return _script(sources, *steps, f"abc9 -maxlut 4 -W {_ECP5_WIRE_PS}", "clean", f"{synthesis} -run map_cells:")
-
-
-def _script(sources: Sources, *steps: str) -> str:
+def script(sources: Sources, *steps: str) -> str:
     lines = [f"read_verilog -defer {' '.join(sources.verilog)}", *steps, f"write_json {FLAT_NETLIST}"]
     return "".join(f"{line}\n" for line in lines)
 
