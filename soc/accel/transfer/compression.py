@@ -61,8 +61,10 @@ class Compressor(_Coder):
             m.d.sync += self.o.valid.eq(delayed(m, self.i.valid, 2))
             for i, o in zip(self.i.payload, self.o.payload, strict=True):
                 x1 = delayed(m, i)
-                x2, scaled2 = delayed(m, x1), delayed(m, x1 * multiplier + 2 ** (_SHIFT - 1))
-                m.d.sync += o.eq(Mux(self.coding == Coding.RAW, x2, scaled2[_SHIFT:]) & mask)
+                x2, scaled2 = delayed(m, x1), delayed(m, x1 * multiplier)
+                # Rounding has a stage of its own, for chips on which the product takes two multipliers and a sum.
+                rounded2 = scaled2[_SHIFT:][:MAX_COMPRESSED] + scaled2[_SHIFT - 1]
+                m.d.sync += o.eq(Mux(self.coding == Coding.RAW, x2, rounded2) & mask)
         return m
 
 
