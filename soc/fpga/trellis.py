@@ -18,7 +18,9 @@ _WIRE_PS = 900
 _COLUMN_LIBRARY = "columns.txt"
 _COLUMNS = """ram block $__DP16KD_ {
     abits 14; widths 1 2 4 9 18 per_port; byte 9; cost 1; init no_undef;
-    port srsw "A" "B" { width 1; clock posedge; clken; wrbe_separate; rdwr no_change; rdinit zero; rdsrst zero ungated; }
+    port srsw "A" "B" {
+        width 1; clock posedge; clken; wrbe_separate; rdwr no_change; rdinit zero; rdsrst zero ungated;
+    }
 }
 """
 

@@ -7,26 +7,9 @@ from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.sw.tables import keccak_rotations
+
 ROUNDS = 24
-
-
-def round_constants() -> list[int]:
-    constants, lfsr = [], 1
-    for _ in range(ROUNDS):
-        constant = 0
-        for j in range(7):
-            constant |= (lfsr & 1) << (2**j - 1)
-            lfsr = (lfsr << 1) ^ (0x171 if lfsr & 0x80 else 0)
-        constants.append(constant)
-    return constants
-
-
-def rotations() -> list[int]:
-    offsets, x, y = [0] * 25, 1, 0
-    for t in range(24):
-        offsets[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
-        x, y = y, (2 * x + 3 * y) % 5
-    return offsets
 
 
 class Parities(wiring.Component):
@@ -73,7 +56,7 @@ class Round(wiring.Component):
         m.d.comb += [theta.parities[x].eq(parities.o[x]) for x in range(5)]
 
         moved = [Signal(64, name=f"moved{index}") for index in range(25)]
-        for index, rotation in enumerate(rotations()):
+        for index, rotation in enumerate(keccak_rotations()):
             y, x = divmod(index, 5)
             m.d.comb += moved[y + 5 * ((2 * x + 3 * y) % 5)].eq(theta.o[index].rotate_left(rotation))
 

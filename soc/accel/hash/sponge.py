@@ -4,8 +4,10 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.sw.tables import keccak_round_constants
+
 from ..isa import Function
-from .keccak import ROUNDS, Round, round_constants
+from .keccak import ROUNDS, Round
 
 RATE_LANES = {Function.SHA3_256: 17, Function.SHA3_512: 9, Function.SHAKE128: 21, Function.SHAKE256: 17}
 MAX_RATE = max(RATE_LANES.values())
@@ -64,7 +66,7 @@ class Sponge(wiring.Component):
         m.d.comb += round.constant.eq(constant), self.active.eq(permute | absorb.any())
         m.d.sync += permute.eq(waiting), absorb.eq(0)
         with m.Switch(rounds_left):
-            for number, value in enumerate(round_constants()):
+            for number, value in enumerate(keccak_round_constants()):
                 with m.Case(ROUNDS - number):
                     m.d.sync += constant.eq(value)
         for number, lane in enumerate(state):

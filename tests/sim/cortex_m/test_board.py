@@ -4,7 +4,7 @@ import secrets
 import struct
 
 import pytest
-from unicorn.arm_const import UC_ARM_REG_IPSR
+from unicorn.arm_const import UC_ARM_REG_IPSR, UC_ARM_REG_R0, UC_ARM_REG_R12
 
 from kemsoc import DeviceError, _frames
 from kemsoc._cortex_m import Discovery, open_rng_noise
@@ -90,13 +90,15 @@ def test_the_peripherals_notice_a_wrong_setting(chip, register, value, complaint
 
 
 @each_chip
-def test_a_fault_clears_the_ram_and_is_reported(chip):
+def test_a_fault_clears_the_ram_and_registers_and_is_reported(chip):
     """Unicorn takes no exceptions, so this enters the handler as the core would."""
     emulated = board(chip)
-    core, secret = emulated.core, b"a secret key"
+    core, secret = emulated.core, b"key!"
     frame = core.sp - 32
     core.uc.mem_write(RAM_START, secret)
     core.uc.mem_write(frame + 24, (0x08000ABC).to_bytes(4, "little"))
+    for register in range(UC_ARM_REG_R0, UC_ARM_REG_R12 + 1):  # the restarted server would push them
+        core.uc.reg_write(register, int.from_bytes(secret, "little"))
     core.uc.reg_write(UC_ARM_REG_IPSR, HARD_FAULT)
     core.start_at(int.from_bytes(core.image.rom[4 * HARD_FAULT :][:4], "little"), frame)
 

@@ -1,6 +1,7 @@
 import hashlib
 
-from kemsoc.soc.accel.hash.keccak import Round, round_constants
+from kemsoc.soc.accel.hash.keccak import Round
+from kemsoc.sw.tables import keccak_round_constants
 from tests.soc.accel.streams import join, simulate, split
 
 
@@ -9,7 +10,7 @@ def test_24_rounds_are_the_permutation_of_shake128():
 
     async def testbench(ctx):
         lanes = join(8, 8, message + b"\x9f" + bytes(32))
-        for constant in round_constants():
+        for constant in keccak_round_constants():
             ctx.set(unit.constant, constant)
             for port, lane in zip(unit.i, lanes, strict=True):
                 ctx.set(port, lane)
