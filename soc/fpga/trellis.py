@@ -26,7 +26,7 @@ _COLUMNS = """ram block $__DP16KD_ {
 
 
 def _synthesis(sources: Sources) -> str:
-    # Wide LUTs, made of several slices, take more wires than can be routed around Keccak.
+    # With LUTs made of several slices and nextpnr's default placer, routing stalls around Keccak.
     synthesis = f"synth_ecp5 -nowidelut -top {TOP}"
     return yosys.script(
         sources,
