@@ -116,6 +116,7 @@ class CortexA53:
         self._end, self._limit = self._start, self.cycles + CYCLE_LIMIT
         # Not on the main thread: there Ctrl-C would strike inside a hook, and be lost along with a block's cycles.
         with ThreadPoolExecutor(1) as thread:
+            thread.submit(int)  # starts it with nothing to do: the pool never waits for one whose start is interrupted
             try:
                 thread.submit(self.cpu.emu_start, self._pc, _RETURN).result()
             except unicorn.UcError as error:

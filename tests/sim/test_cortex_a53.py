@@ -76,6 +76,21 @@ def test_ctrl_c_is_never_lost(core, request):
         assert core.call("count_down", 2) == (0, 7)
 
 
+def test_ctrl_c_as_the_thread_starts_leaves_no_run_behind(core, monkeypatch):
+    start, started, before = threading.Thread.start, [], core.cycles
+
+    def interrupted_start(thread):
+        start(thread)
+        started.append(thread)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(threading.Thread, "start", interrupted_start)
+        core.call("count_down", 10**7)
+    started[0].join()
+    assert core.cycles == before
+
+
 def test_the_server_outlives_an_oversized_request_and_its_counts_repeat():
     mailbox = Mailbox(CortexA53(build.cortex_a53("c")))
     keygen = HEADER.pack(Command.KEYGEN, 0, 1) + bytes(64)
