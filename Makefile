@@ -6,6 +6,8 @@ PREFIX ?= /usr/local
 C_SOURCES = $(shell find . \( -name '.?*' -o -name build \) -prune -o \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 WHOLE  := KEMSOC_EXHAUSTIVE=1 $(PYTEST)
+# Chooses the tests whose `long` marker names the target that is being made.
+MARKED = -m "long(target='$@')"
 
 .PHONY: exchange bench compare install setup help bitstream load area timing fmax \
 	test lint format record-cycles chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
