@@ -32,7 +32,7 @@ install: ## Install the C library, its header and a pkg-config file under PREFIX
 setup: ## Make .venv, and install the system packages that are missing
 	@scripts/setup.sh $(READY)
 
-$(READY): requirements.txt pyproject.toml scripts/setup.sh sw/toolchains.py
+$(READY): requirements.txt pyproject.toml scripts/setup.sh kemsoc/support/toolchains.py
 	@scripts/setup.sh $@
 
 help: ## List these targets
@@ -51,23 +51,20 @@ area: $(READY) ## Synthesise the Arty's design, and show its area by unit
 	@$(BIN)/kemsoc area $(ARGS)
 
 timing: $(READY) ## Compare the longest path of the Arty's netlist with the bare SoC's
-	@$(BIN)/python -m kemsoc.soc.fpga.timing paths
+	@$(BIN)/python -m kemsoc.soc.flow.timing paths
 
 fmax: $(READY) ## Place and route for the ULX3S, and compare the fastest clock with the bare SoC's
-	@$(BIN)/python -m kemsoc.soc.fpga.timing fmax
+	@$(BIN)/python -m kemsoc.soc.flow.timing fmax
 
 ## Develop
 
 test: $(READY) ## Run the tests on every core, with a sample of each long check
 	$(PYTEST) $(ARGS)
 
-# mypy does not follow the package-dir mapping of pyproject.toml, so links give it the installed shape.
 lint: $(READY) ## Check the format of all code, and lint and type-check the Python
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@rm -rf build/mypy && mkdir -p build/mypy/kemsoc
-	@for path in host/* soc sim sw; do ln -s ../../../$$path build/mypy/kemsoc/; done
-	MYPYPATH=build/mypy $(BIN)/mypy -p kemsoc
+	$(BIN)/mypy
 	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 
 format: $(READY) ## Format all Python, C and C++
@@ -112,10 +109,10 @@ test-lizard: $(READY) ## Run every vector of Lizard on every target that has it
 	$(BIN)/python -m tests.lizard.vectors
 
 test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, and simulate them
-	$(BIN)/pytest tests/soc/fpga/netlist/check_*.py $(ARGS)
+	$(BIN)/pytest tests/soc/flow/netlist/check_*.py $(ARGS)
 
 test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
 	$(BIN)/pytest tests/install/check_every_target.py $(ARGS)
 
 test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
-	$(BIN)/pytest tests/host/compare/check_browser.py $(ARGS)
+	$(BIN)/pytest tests/host/report/check_browser.py $(ARGS)

@@ -16,11 +16,12 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # Stands in for the installed package, whose own __init__ needs the host's dependencies.
 sys.modules["kemsoc"] = ModuleType("kemsoc")
-sys.modules["kemsoc"].__path__ = [str(ROOT)]
+sys.modules["kemsoc"].__path__ = [str(ROOT / "kemsoc")]
 
-from kemsoc.sw import drafts, interrupts, library, public_header, toolchains  # noqa: E402
-from kemsoc.sw.all_schemes import ALL_SCHEMES  # noqa: E402
-from kemsoc.sw.errors import Error, InputError, ToolError  # noqa: E402
+from kemsoc.errors import Error, InputError, ToolError  # noqa: E402
+from kemsoc.spec.all_schemes import ALL_SCHEMES  # noqa: E402
+from kemsoc.support import drafts, interrupts, toolchains  # noqa: E402
+from kemsoc.sw import library, public_header  # noqa: E402
 
 _FLAGS = ("-std=c11", "-O2", "-fPIC", "-ffunction-sections", "-fdata-sections", *toolchains.WARNINGS)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from amaranth.lib import data
 
-from kemsoc.soc.accel import isa, registers
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec import isa, registers
+from kemsoc.spec.schemes import RINGS
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "programming.md"
 _GENERATED = re.compile(r"(<!-- BEGIN (\w+)[^\n]*\n).*?(<!-- END -->)", re.DOTALL)

@@ -1,4 +1,4 @@
-"""A Cortex-A53 in Unicorn, whose cycles are counted by the model in `kemsoc.sw.cortex_a53`."""
+"""A Cortex-A53 in Unicorn, whose cycles are counted by the model in `kemsoc.timing.cortex_a53`."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +9,10 @@ import capstone
 import unicorn
 from unicorn import arm64_const, arm_const
 
-from kemsoc.sw.cortex_a53 import aarch32, aarch64
-from kemsoc.sw.cortex_a53.scoreboard import IDLE, Operation, Scoreboard, State
-from kemsoc.sw.errors import DeviceError
+from kemsoc.errors import DeviceError
 from kemsoc.sw.firmware.image import Image
+from kemsoc.timing.cortex_a53 import aarch32, aarch64
+from kemsoc.timing.cortex_a53.scoreboard import IDLE, Operation, Scoreboard, State
 
 RAM_BYTES = 1 << 28  # of address space; the host pays only for the pages that are touched
 STACK_BYTES = 1 << 20  # at the top

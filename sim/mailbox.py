@@ -4,7 +4,7 @@ import struct
 from enum import IntEnum
 from typing import Protocol
 
-from kemsoc.sw.errors import DeviceError
+from kemsoc.errors import DeviceError
 
 _WHOLE, _OVERSIZED = 1, 3  # frame_verdict, in sw/firmware/frame.h
 _CHECK_BYTES = 4

@@ -6,7 +6,7 @@ from pathlib import Path
 import unicorn
 from unicorn.unicorn_py3.unicorn import uclib
 
-from kemsoc.sw import cache, toolchains
+from kemsoc.support import cache, toolchains
 
 
 def load_hooks(source: Path) -> ctypes.CDLL:

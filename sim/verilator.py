@@ -13,10 +13,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.soc import provenance
-from kemsoc.sw import cache, toolchains
+from kemsoc.soc.flow import provenance
+from kemsoc.support import cache, toolchains
+from kemsoc.support.toolchains import GXX, MAKE, VERILATOR, ZLIB
 from kemsoc.sw.firmware import build as firmware
-from kemsoc.sw.toolchains import GXX, MAKE, VERILATOR, ZLIB
 
 # Several times the longest call of any scheme in C, and the longest reply on the serial line.
 CYCLE_LIMIT = 30_000_000
@@ -80,10 +80,10 @@ def built_firmware(impl: str, soc: Path) -> Path:
 
 
 def exported_soc() -> Path:
-    """The folder that `kemsoc.soc.export` wrote. Only a new process imports LiteX and Amaranth, and only on a miss."""
+    """The folder that `kemsoc.soc.flow.export` wrote. Only a new process imports LiteX, and only on a miss."""
 
     def make(work: Path) -> None:
-        toolchains.run([sys.executable, "-m", "kemsoc.soc.export", "."], cwd=work)
+        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.export", "."], cwd=work)
 
     return cache.build("soc", "Generating the SoC's Verilog", provenance.inputs, make)
 

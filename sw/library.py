@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from . import tables
-from .all_schemes import AnyScheme
-from .errors import InputError
+from kemsoc.errors import InputError
+from kemsoc.spec import tables
+from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.lizard import TOO_LARGE, Lizard
+from kemsoc.spec.schemes import RINGS, SCHEMES, Family, Layout, Scheme
+
 from .lizard import sources as lizard
-from .lizard.parameters import TOO_LARGE, Lizard
-from .schemes import RINGS, SCHEMES, Family, Layout, Scheme
 
 _SW = Path(__file__).resolve().parent
 

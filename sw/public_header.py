@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from .lizard.parameters import LIZARD_SCHEMES
-from .schemes import SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 
 PATH = Path(__file__).parent / "include" / "kemsoc.h"
 _GENERATED = re.compile(r"(/\* BEGIN GENERATED[^\n]*\n).*?(/\* END GENERATED)", re.DOTALL)

@@ -12,9 +12,9 @@ from itertools import product
 
 import numpy as np
 
-from kemsoc._model import codec, reconciliation
-from kemsoc._model.codec import MESSAGE_BITS
-from kemsoc.sw.schemes import NEWHOPE1024
+from kemsoc.model import codec, reconciliation
+from kemsoc.model.codec import MESSAGE_BITS
+from kemsoc.spec.schemes import NEWHOPE1024
 from tests.extent import EXHAUSTIVE
 
 _Q = NEWHOPE1024.q

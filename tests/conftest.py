@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc.sw.toolchains import QEMU_AARCH64
+from kemsoc.support.toolchains import QEMU_AARCH64
 from tests.tools import missing
 
 PUBLISHED_VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
@@ -25,7 +25,7 @@ def published_vectors():
 def session_device():
     """Gives one device for each target and impl, open for the whole session. `native` runs under ASan and UBSan."""
     # Imported late, so that the tests of the gateware and the model do not depend on the host's code.
-    from kemsoc._targets import open_device
+    from kemsoc.host.targets import open_device
 
     with ExitStack() as stack:
 

@@ -1,7 +1,7 @@
 """The simulated SoC with the harness's options for tests."""
 
 import kemsoc
-from kemsoc._process_port import ProcessPort
+from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.sim import verilator
 
 READY, BUSY, FAULT = 1, 2, 4  # the LEDs

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from kemsoc.sw.errors import ToolError
-from kemsoc.sw.toolchains import Tool
+from kemsoc.errors import ToolError
+from kemsoc.support.toolchains import Tool
 
 CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
 _SANITIZERS = "-imacros", "sanitizer/asan_interface.h"

@@ -7,13 +7,13 @@ from typing import Any
 import unicorn
 from unicorn import arm_const as arm
 
-from kemsoc.sim.cortex_m import timing
+from kemsoc.errors import DeviceError
 from kemsoc.sim.cortex_m.meter import Meter, Price, RefuseAccess
-from kemsoc.sim.cortex_m.thumb import Instruction, Kind, decode
-from kemsoc.sim.cortex_m.timing import Pipeline
-from kemsoc.sw.errors import DeviceError
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
+from kemsoc.timing.cortex_m import timing
+from kemsoc.timing.cortex_m.thumb import Instruction, Kind, decode
+from kemsoc.timing.cortex_m.timing import Pipeline
 
 THUMB = 1  # in the address of any code
 CYCLE_LIMIT = 1_000_000_000  # for one call or request; code that takes longer has hung

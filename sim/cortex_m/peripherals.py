@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from kemsoc.sim.cortex_m.core import Core
-from kemsoc.sw.firmware.messages import BAUD_RATE
+from kemsoc.spec.messages import BAUD_RATE
 
 MHZ = 1_000_000
 PAGE = 0x400

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from unicorn import arm_const as arm
 
+from kemsoc.errors import DeviceError, InputError
 from kemsoc.sim.cortex_m.core import THUMB, Core
-from kemsoc.sw.errors import DeviceError, InputError
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
 

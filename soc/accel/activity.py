@@ -2,7 +2,7 @@
 
 from amaranth.lib import data
 
-from .isa import ArithmeticOp, HashOp, TransferOp
+from kemsoc.spec.isa import ArithmeticOp, HashOp, TransferOp
 
 UNITS = ("queueing", "dma", "hashing", "sampling", "arithmetic", "coding", "wiping")
 

@@ -5,7 +5,9 @@ from amaranth.lib import data, wiring
 from amaranth.lib.fifo import SyncFIFOBuffered
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.isa import HASH, Engine
+from kemsoc.spec.registers import MAGIC, REGISTERS, VERSION, Cause
+from kemsoc.spec.schemes import RINGS
 
 from .activity import ACTIVITY
 from .arithmetic.engine import ArithmeticEngine
@@ -13,9 +15,7 @@ from .decoder import Decoder
 from .features import RING_SHAPE, SAMPLE_WORD, WORD, Features
 from .fifo import WipedFifo
 from .hash.engine import HashEngine
-from .isa import HASH, Engine
 from .pipeline import delayed
-from .registers import MAGIC, REGISTERS, VERSION, Cause
 from .transfer.dma import WISHBONE, check_window
 from .transfer.engine import TransferEngine
 

@@ -4,10 +4,7 @@ from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.schemes import Layout
-
-from .features import RING_SHAPE, Features
-from .isa import (
+from kemsoc.spec.isa import (
     BLOCK_ENTRIES,
     COMMANDS,
     LAYOUTS,
@@ -19,7 +16,10 @@ from .isa import (
     Distribution,
     Engine,
 )
-from .registers import Cause
+from kemsoc.spec.registers import Cause
+from kemsoc.spec.schemes import Layout
+
+from .features import RING_SHAPE, Features
 from .transfer.compression import MAX_COMPRESSED, compressed_widths
 
 MAX_BLOCKS = OPERAND_ENTRIES // BLOCK_ENTRIES

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from amaranth import Const, Module, Signal, Value
 from amaranth.lib import data
 
-from kemsoc.sw.schemes import RINGS, SCHEMES, Family, Layout, Ring, Scheme
-
-from .isa import Distribution
+from kemsoc.spec.isa import Distribution
+from kemsoc.spec.schemes import RINGS, SCHEMES, Family, Layout, Ring, Scheme
 
 ENTRY_BITS = 14  # of a reduced entry
 SAMPLE_BITS = 16  # of a uniform sample, which is left for the multipliers to reduce

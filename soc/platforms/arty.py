@@ -5,7 +5,7 @@ from litex.soc.cores.clock import S7PLL
 from litex_boards.platforms import digilent_arty
 from migen import ClockDomain
 
-from kemsoc.soc.fpga.boards import CLOCK_TOLERANCE
+from kemsoc.soc.platforms import CLOCK_TOLERANCE
 
 
 class Platform(digilent_arty.Platform):

@@ -5,7 +5,7 @@ from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
 from migen import Cat, ClockDomain, If, Record, Signal
 
-from kemsoc.soc.system import KemSoC
+from kemsoc.soc.system.soc import KemSoC
 
 _MASTERS = ("cpu_bus0", "cpu_bus1", "kemsoc")  # instructions, data and DMA, in the order of the `tap` pins
 _TEST_INTERRUPT = 31

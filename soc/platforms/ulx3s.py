@@ -5,7 +5,7 @@ from litex.soc.cores.clock import ECP5PLL
 from litex_boards.platforms import radiona_ulx3s
 from migen import ClockDomain
 
-from kemsoc.soc.fpga.boards import CLOCK_TOLERANCE
+from kemsoc.soc.platforms import CLOCK_TOLERANCE
 
 
 class Platform(radiona_ulx3s.Platform):

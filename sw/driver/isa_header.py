@@ -2,7 +2,7 @@
 
 from amaranth.lib import data, enum
 
-from kemsoc.soc.accel import isa, registers
+from kemsoc.spec import isa, registers
 
 
 def _enum(prefix: str, kind: type[enum.Enum]) -> str:

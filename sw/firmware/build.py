@@ -4,16 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import kemsoc
-from kemsoc.sw import cache, toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache, toolchains
+from kemsoc.support.toolchains import Toolchain
 from kemsoc.sw.firmware.objects import compile_each, generate_sources
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
-from kemsoc.sw.toolchains import Toolchain
 
 _FIRMWARE = Path(__file__).parent
 _SW = _FIRMWARE.parent
-_MODEL = Path(kemsoc.__file__).with_name("_model")  # the self-test's answers come from it
+_SPEC = Path(kemsoc.__file__).with_name("spec")
+_MODEL = Path(kemsoc.__file__).with_name("model")  # the self-test's answers come from it
 
 _AARCH64_BACKENDS = {"asm": "aarch64.asm", "c": "c"}
 _AARCH32_BACKENDS = {"asm": "aarch32.asm", "c": "c"}
@@ -85,4 +86,6 @@ def _image(
 
     identity = toolchain.identity()
     kind = f"firmware-{toolchain.name}-{backend}"
-    return cache.build(kind, title, lambda: [_SW, *generated, *more_inputs, *identity, *contents], make) / "server"
+    return (
+        cache.build(kind, title, lambda: [_SW, _SPEC, *generated, *more_inputs, *identity, *contents], make) / "server"
+    )

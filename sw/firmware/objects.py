@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemsoc.sw import toolchains
-from kemsoc.sw.toolchains import Toolchain
+from kemsoc.support import toolchains
+from kemsoc.support.toolchains import Toolchain
 
 
 def generate_sources(work: Path, arguments: Sequence[str]) -> tuple[list[Path], list[Path]]:

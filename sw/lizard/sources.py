@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, count, islice
 
-from . import parameters
-from .parameters import LIZARD_SCHEMES, Lizard
+from kemsoc.spec import lizard
+from kemsoc.spec.lizard import LIZARD_SCHEMES, Lizard
 
 _THRESHOLDS = max(len(scheme.set.thresholds) for scheme in LIZARD_SCHEMES.values())
 _NEVER_BELOW = 0x7FFF
@@ -13,11 +13,11 @@ _NEVER_BELOW = 0x7FFF
 def render(schemes: Sequence[Lizard]) -> dict[str, str]:
     """The text of each generated file, by name."""
     constants = {
-        "BLOCK_ROWS": parameters.BLOCK_ROWS,
-        "BLOCK_DEPTH": parameters.BLOCK_DEPTH,
-        "WIDEST_TILE": parameters.WIDEST_TILE,
-        "AREA_ALIGNMENT": parameters.ALIGNMENT,
-        "KEM_VECTORS": parameters.KEM_VECTORS,
+        "BLOCK_ROWS": lizard.BLOCK_ROWS,
+        "BLOCK_DEPTH": lizard.BLOCK_DEPTH,
+        "WIDEST_TILE": lizard.WIDEST_TILE,
+        "AREA_ALIGNMENT": lizard.ALIGNMENT,
+        "KEM_VECTORS": lizard.KEM_VECTORS,
         "THRESHOLDS": _THRESHOLDS,
         "LONGEST_MESSAGE_BYTES": max(scheme.ss_bytes for scheme in LIZARD_SCHEMES.values()),
         "SHA512_START": _initialiser(_root_fractions(2, 8)),

@@ -5,10 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kemsoc.soc.accel import isa
-from kemsoc.soc.accel.registers import CONTROL, REGISTERS
-from kemsoc.sw import toolchains
-from kemsoc.sw.schemes import KYBER, RINGS
+from kemsoc.spec import isa
+from kemsoc.spec.registers import CONTROL, REGISTERS
+from kemsoc.spec.schemes import KYBER, RINGS
+from kemsoc.support import toolchains
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "litex_soc"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kemsoc._targets import IMPLS
+from kemsoc.host.targets import IMPLS
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from kemsoc.sw.toolchains import GIT
+from kemsoc.support.toolchains import GIT
 
 ROOT = Path(__file__).resolve().parents[2]
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -55,7 +55,7 @@ def repository(tmp_path_factory):
     """A new repository of the checkout's files as they are now, committed or not."""
     GIT.version()
     folder = tmp_path_factory.mktemp("repository")
-    shutil.copytree(ROOT, folder, dirs_exist_ok=True, ignore=_ignored)
+    shutil.copytree(ROOT, folder, symlinks=True, dirs_exist_ok=True, ignore=_ignored)
     git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.org"]
     run(*git, "init")
     run(*git, "add", "--all")

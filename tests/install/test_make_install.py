@@ -6,7 +6,7 @@ import subprocess
 from importlib import metadata
 from pathlib import Path
 
-from kemsoc.sw.toolchains import PKG_CONFIG, WARNINGS
+from kemsoc.support.toolchains import PKG_CONFIG, WARNINGS
 from tests.schemes.cases import exchange
 
 ROOT = Path(__file__).resolve().parents[2]

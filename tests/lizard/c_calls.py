@@ -4,8 +4,8 @@ import ctypes
 import subprocess
 from types import SimpleNamespace
 
-from kemsoc._model.codec import split
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.model.codec import split
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 
 GUARD = b"\xa5" * 64
 PAINT = b"\x5a"

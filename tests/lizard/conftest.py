@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc.sw import library, toolchains
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import library
 
 TESTS = Path(__file__).parents[1]
 ARM_LINUX = {

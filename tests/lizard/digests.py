@@ -4,7 +4,7 @@ import json
 from hashlib import sha256
 from pathlib import Path
 
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 from tests.lizard.vectors import ALL, answers, model
 
 RECORD = Path(__file__).with_suffix(".json")

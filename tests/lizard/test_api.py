@@ -3,11 +3,11 @@
 import pytest
 
 import kemsoc
-from kemsoc import _frames
-from kemsoc._names import find_scheme_groups
+from kemsoc.host.api.names import find_scheme_groups
+from kemsoc.host.link import frames
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.messages import HEADER, Command, Status
 from kemsoc.sw import library
-from kemsoc.sw.firmware.messages import HEADER, Command, Status
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
 from tests.lizard.vectors import ALL
 from tests.sw.firmware.test_server import ask
 
@@ -53,7 +53,7 @@ def test_the_server_refuses_it_too(native, command):
     scheme = LIZARD_SCHEMES[KEYGEN]
     inputs = bytes(scheme.pk_bytes if command is Command.ENCAPS else scheme.sk_bytes)
     request = HEADER.pack(command, native.schemes.index(KEYGEN), 1) + inputs
-    assert ask(native._link.port, _frames.encode(request))[1] == Status.UNKNOWN_COMMAND
+    assert ask(native._link.port, frames.encode(request))[1] == Status.UNKNOWN_COMMAND
 
 
 def test_bad_input(native):

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kemsoc.sw.lizard.parameters import ALIGNMENT, LIZARD_SCHEMES
+from kemsoc.spec.lizard import ALIGNMENT, LIZARD_SCHEMES
 from tests.lizard.c_calls import PAINT, LibraryCalls
 from tests.lizard.digests import digest, recorded
 from tests.lizard.vectors import ALL, model

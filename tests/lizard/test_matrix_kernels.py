@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from kemsoc.sim.cortex_a53 import AARCH32, CortexA53
+from kemsoc.spec.lizard import BLOCK_DEPTH, BLOCK_ROWS, WIDEST_TILE
 from kemsoc.sw.firmware import build
-from kemsoc.sw.lizard.parameters import BLOCK_DEPTH, BLOCK_ROWS, WIDEST_TILE
 
 GUARD = b"\xa5" * 128
 SEEDED = settings(max_examples=150, deadline=None, derandomize=True, database=None)

@@ -7,8 +7,8 @@ import ctypes
 
 import pytest
 
-from kemsoc._model.lizard import LizardModel
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.model.lizard import LizardModel
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.lizard.c_calls import LibraryCalls
 from tests.lizard.test_c_calls import SMALLEST, exchange

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 from tests.sw import planted
 
 WORDS = np.arange(1 << 16)

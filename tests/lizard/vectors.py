@@ -4,9 +4,9 @@ import json
 from hashlib import sha256, shake_256
 
 import kemsoc
-from kemsoc._model.lizard import LizardModel
-from kemsoc._targets import IMPLS
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
+from kemsoc.host.targets import IMPLS
+from kemsoc.model.lizard import LizardModel
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 from tests.conftest import PUBLISHED_VECTORS
 from tests.schemes.cases import flip
 from tests.schemes.model_device import ModelKem

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from hashlib import shake_128
 
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES, Family
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family
 
 ALL = list(SCHEMES)
 CCA = [id for id, scheme in SCHEMES.items() if scheme.cca]

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kemsoc._device import Device
-from kemsoc._process_port import ProcessPort
+from kemsoc.host.api.device import Device
+from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.sw.firmware import build
 from tests.extent import EXHAUSTIVE
 from tests.schemes.model_device import ModelDevice

@@ -1,10 +1,10 @@
 """Keys and ciphertexts that steer a scheme's inner values to where random ones almost never go."""
 
-from kemsoc._model import model_of
-from kemsoc._model.arithmetic import add, bit_reverse, intt, multiply, ntt, subtract
-from kemsoc._model.codec import MESSAGE_BITS, decompress, pack, split, unpack, unpack_residues
-from kemsoc._model.sampling import uniform
-from kemsoc.sw.schemes import KYBER, Layout
+from kemsoc.model import model_of
+from kemsoc.model.arithmetic import add, bit_reverse, intt, multiply, ntt, subtract
+from kemsoc.model.codec import MESSAGE_BITS, decompress, pack, split, unpack, unpack_residues
+from kemsoc.model.sampling import uniform
+from kemsoc.spec.schemes import KYBER, Layout
 
 
 def secret_key(scheme, s, pk):

@@ -2,8 +2,8 @@
 
 from types import SimpleNamespace
 
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES
 
 
 class ModelDevice:

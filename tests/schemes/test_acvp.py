@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
-from kemsoc.sw.errors import InputError
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.errors import InputError
+from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import ML_KEM
 
 pytestmark = pytest.mark.parametrize("id", ML_KEM)

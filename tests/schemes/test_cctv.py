@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import kemsoc
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ML_KEM, Exchange, check_exchange, flip
 

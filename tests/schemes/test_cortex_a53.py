@@ -3,8 +3,8 @@
 import pytest
 
 from kemsoc.sim.cortex_a53 import CortexA53
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
-from kemsoc.sw.schemes import SCHEMES
 from tests.schemes.cases import ALL, exchange
 from tests.schemes.digests import digest, recorded
 from tests.schemes.test_reference_vectors import check, load

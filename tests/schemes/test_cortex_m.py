@@ -3,9 +3,9 @@
 import pytest
 
 import kemsoc
-from kemsoc._cortex_m import footprint
+from kemsoc.host.targets.discovery import footprint
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.stm32.chips import CHIPS, F051
-from kemsoc.sw.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL
 from tests.schemes.digests import digest, recorded
@@ -55,7 +55,7 @@ def test_digests(session_device, target, impl, id, short_sk):
 
 def test_the_cortex_m0_lists_the_schemes_that_fit(session_device, monkeypatch):
     ids = ALL if EXHAUSTIVE else [*SAMPLE, "newhope1024cca"]
-    monkeypatch.setattr("kemsoc._cortex_m.SCHEMES", dict.fromkeys(ids))
+    monkeypatch.setattr("kemsoc.host.targets.discovery.SCHEMES", dict.fromkeys(ids))
     for impl in F051.backends if EXHAUSTIVE else ["asm"]:
         assert session_device("cortex-m0", impl).schemes == tuple(id for id in ids if fits("cortex-m0", impl, id))
 

@@ -4,11 +4,11 @@ from itertools import count
 
 import pytest
 
-from kemsoc._model import model_of
-from kemsoc._model.arithmetic import ntt
-from kemsoc._model.codec import pack
-from kemsoc._model.sampling import noise
-from kemsoc.sw.schemes import KYBER, SCHEMES, SEED_BYTES
+from kemsoc.model import model_of
+from kemsoc.model.arithmetic import ntt
+from kemsoc.model.codec import pack
+from kemsoc.model.sampling import noise
+from kemsoc.spec.schemes import KYBER, SCHEMES, SEED_BYTES
 from tests.schemes import crafting
 from tests.schemes.cases import ALL, ML_KEM, check_exchange, check_key_pair, coins, exchange, exchange_for
 

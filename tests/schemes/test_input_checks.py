@@ -2,9 +2,9 @@
 
 import pytest
 
-from kemsoc._model import model_of
-from kemsoc.sw.errors import InputError
-from kemsoc.sw.schemes import KYBER, SCHEMES, SEED_BYTES
+from kemsoc.errors import InputError
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import KYBER, SCHEMES, SEED_BYTES
 from tests.schemes.cases import ALL, CCA, ML_KEM, check_exchange, exchange, flip, spread
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from kemsoc.sw.errors import InputError
+from kemsoc.errors import InputError
 from tests.schemes.cases import ALL, CCA, ML_KEM, exchange, flip, refused_pk, refused_sk
 
 

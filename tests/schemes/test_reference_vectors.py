@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import pytest
 
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import ALL, Exchange, check_exchange
 
 

@@ -12,9 +12,9 @@ from types import SimpleNamespace
 import pytest
 
 import kemsoc
-from kemsoc._model import model_of, module_lwe, ring_lwe
-from kemsoc._targets import IMPLS
-from kemsoc.sw.schemes import KYBER, SCHEMES, SEED_BYTES
+from kemsoc.host.targets import IMPLS
+from kemsoc.model import model_of, module_lwe, ring_lwe
+from kemsoc.spec.schemes import KYBER, SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
 from tests.schemes import crafting
 from tests.schemes.cases import CCA, coins, exchange, flip, spread

@@ -6,14 +6,14 @@ from itertools import count
 
 import pytest
 
-from kemsoc._model import model_of, module_lwe, ring_lwe
-from kemsoc._model.arithmetic import ntt, subtract
-from kemsoc._model.codec import MESSAGE_BITS, decode, pack, unpack
-from kemsoc._model.newhope import NewHopeUsenix
-from kemsoc._model.reconciliation import help_rec, rec
-from kemsoc._model.sampling import noise
-from kemsoc._model.symmetric import chacha20, sha3_256
-from kemsoc.sw.schemes import KYBER, SCHEMES, SEED_BYTES
+from kemsoc.model import model_of, module_lwe, ring_lwe
+from kemsoc.model.arithmetic import ntt, subtract
+from kemsoc.model.codec import MESSAGE_BITS, decode, pack, unpack
+from kemsoc.model.newhope import NewHopeUsenix
+from kemsoc.model.reconciliation import help_rec, rec
+from kemsoc.model.sampling import noise
+from kemsoc.model.symmetric import chacha20, sha3_256
+from kemsoc.spec.schemes import KYBER, SCHEMES, SEED_BYTES
 from tests.schemes import crafting
 from tests.schemes.cases import ALL, exchange
 

@@ -4,11 +4,11 @@ from math import comb
 
 import pytest
 
-from kemsoc._model.arithmetic import ntt
-from kemsoc._model.codec import unpack
-from kemsoc._model.sampling import noise
-from kemsoc._model.symmetric import shake128
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from kemsoc.model.arithmetic import ntt
+from kemsoc.model.codec import unpack
+from kemsoc.model.sampling import noise
+from kemsoc.model.symmetric import shake128
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.schemes import crafting
 from tests.schemes.cases import ALL, check_key_pair
 

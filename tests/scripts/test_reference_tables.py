@@ -1,4 +1,4 @@
-from kemsoc.soc.accel import isa, registers
+from kemsoc.spec import isa, registers
 from scripts.reference_tables import PAGE, render
 
 

@@ -23,7 +23,7 @@ from tests.security.aftermath import WAYS, Run, adopt_orphans, become_a_job, sen
 ROOT = Path(__file__).resolve().parents[2]
 OLD = b"old"
 
-_PRODUCT = tuple(f"{ROOT / folder}/" for folder in ("host", "sim", "soc", "sw", "scripts"))
+_PRODUCT = tuple(f"{ROOT / folder}/" for folder in ("kemsoc", "host", "sim", "soc", "sw", "scripts"))
 _EVENTS = {"open", "os.rename", "os.link", "os.mkdir", "os.remove", "subprocess.Popen", "spawn", "request"}
 _NAMINGS = ("os.rename", "os.link")
 _STARTS = {"subprocess.Popen", "spawn"}
@@ -56,7 +56,7 @@ def watch(reached, *, in_builds):
 
         sys.setprofile(after)
 
-    from kemsoc._link import Link
+    from kemsoc.host.link.client import Link
 
     for owner, function, event in (
         (Link, "_await_reply", "request"),
@@ -130,7 +130,7 @@ class Command:
         return faults
 
     def _new_run(self):
-        from kemsoc.sw import cache
+        from kemsoc.support import cache
 
         self._runs += 1
         run = Run(self._root / str(self._runs), own_cache=self._own_cache)
@@ -156,7 +156,7 @@ class Command:
         if reached:
             watch(reached, in_builds=self._own_cache)
         if program == "kemsoc":
-            importlib.import_module("kemsoc._cli").main()
+            importlib.import_module("kemsoc.host.cli").main()
         else:
             runpy.run_path(program, run_name="__main__")
         sys.exit()
@@ -178,7 +178,7 @@ def _entries(run):
 
 
 if __name__ == "__main__":
-    importlib.import_module("kemsoc._cli.commands")
+    importlib.import_module("kemsoc.host.cli.commands")
 
     adopt_orphans()
     setup, method, options = json.loads(sys.argv[1])

@@ -2,7 +2,7 @@
 
 import random
 
-from kemsoc.sw.schemes import SEED_BYTES
+from kemsoc.spec.schemes import SEED_BYTES
 
 
 def public_part(scheme, sk):

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import kemsoc
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import ALL, CCA, flip
 
 FORMS = [(id, False) for id in ALL] + [(id, True) for id in CCA]  # a scheme, and whether its secret key is short

@@ -17,8 +17,8 @@ from filelock import FileLock
 from kemsoc.sim import verilator
 from kemsoc.soc.accel.transfer import dma
 from kemsoc.soc.accel.transfer.dma import BURST_WORDS, WISHBONE, CycleType, Dma
-from kemsoc.soc.bridge import MODULE
-from kemsoc.soc.fpga import yosys
+from kemsoc.soc.flow import yosys
+from kemsoc.soc.frontend.bridge import MODULE
 from tests.sw.planted import patched
 from tests.tools import Z3, require
 

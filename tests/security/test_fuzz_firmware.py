@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc import _frames
-from kemsoc.sw import firmware, toolchains
+from kemsoc.host.link import frames
+from kemsoc.spec.messages import BENCHMARK_SEED_BYTES, DRAW_COINS, HEADER, Command, Kernel
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import firmware
 from kemsoc.sw.firmware import sources
-from kemsoc.sw.firmware.messages import BENCHMARK_SEED_BYTES, DRAW_COINS, HEADER, Command, Kernel
-from kemsoc.sw.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL, exchange
 from tests.security.mutations import SEED
@@ -67,7 +68,7 @@ def request(command, number, inputs=b"", length=None, flags=0):
 def good_requests(image):
     yield from (request(command, 0) for command in (Command.HELLO, Command.SELF_TEST, Command.NOISE))
     yield from (request(command, 0, flags=NO_ENTROPY) for command in (Command.NOISE, Command.KEYGEN | DRAW_COINS))
-    yield b"\0" + 2 * _frames.encode(HEADER.pack(Command.HELLO, 0, 7))
+    yield b"\0" + 2 * frames.encode(HEADER.pack(Command.HELLO, 0, 7))
     for number, id in enumerate(image.ids):
         known = exchange(id)
         yield request(Command.KEYGEN, number, known.keygen_coins)

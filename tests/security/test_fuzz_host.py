@@ -14,15 +14,16 @@ from pathlib import Path
 import pytest
 
 import kemsoc
-from kemsoc import _frames, _kat, _link, _self_test
-from kemsoc._files import der, keys, pem, text
-from kemsoc._kat.case import MismatchError
-from kemsoc._kernels import kernel_cycles
-from kemsoc.soc.fpga import bitstream
-from kemsoc.soc.fpga.boards import Design
-from kemsoc.soc.fpga.flow import BITSTREAM
-from kemsoc.sw.all_schemes import ALL_SCHEMES
-from kemsoc.sw.firmware.messages import HEADER, NOISE_BYTES, REPLY, VERSION, Command, Status
+from kemsoc.host.checks import kat, self_test
+from kemsoc.host.checks.kat.case import MismatchError
+from kemsoc.host.keyfiles import der, keys, pem, text
+from kemsoc.host.link import client, frames
+from kemsoc.host.measure.kernels import kernel_cycles
+from kemsoc.soc.flow import bitstream
+from kemsoc.soc.flow.boards import Design
+from kemsoc.soc.flow.flow import BITSTREAM
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.messages import HEADER, NOISE_BYTES, REPLY, VERSION, Command, Status
 from tests.extent import EXHAUSTIVE
 from tests.host.cli.test_kat import ID, KNOWN, acvp, reference, rsp
 from tests.security.mutations import SEED, mutate, mutate_json
@@ -135,7 +136,7 @@ def vector_files(form):
 @pytest.mark.parametrize("form", ["rsp", "cctv", "acvp", "reference"])
 def test_vector_files(tmp_path, form):
     def read_and_run(file, rng):
-        for case in _kat.load(file, rng.choice([[], [SCHEME]])):
+        for case in kat.load(file, rng.choice([[], [SCHEME]])):
             assert case.name.isprintable() and len(case.name) < 80
             if not case.scheme.id.startswith("lizard"):  # whose keys take megabytes
                 with suppress(MismatchError):
@@ -172,7 +173,7 @@ class UnrulyBoard:
 
     def write(self, data):
         rng = self._rng
-        command, _, sequence = HEADER.unpack_from(_frames.Decoder().feed(data)[0])
+        command, _, sequence = HEADER.unpack_from(frames.Decoder().feed(data)[0])
         names = rng.choice([ID] * 9 + [f"{'other ' * 300}{ID}", "other"])
         payload = {
             Command.HELLO: struct.pack("<III", VERSION, 0, 3) + f"accel {names}\0".encode(),
@@ -185,7 +186,7 @@ class UnrulyBoard:
             answered, status = rng.choice([answered, Command.NOTICE | REPLY]), rng.randrange(len(Status) + 1)
             payload = rng.randbytes(rng.choice([0, 4, 8, len(payload), 3000]))
         message = HEADER.pack(answered, status, sequence) + payload
-        frame = _frames.encode(mutate(message, rng) if rng.random() < 0.2 else message)
+        frame = frames.encode(mutate(message, rng) if rng.random() < 0.2 else message)
         self._pending += mutate(frame, rng) if rng.random() < 0.1 else frame
 
     def read(self):
@@ -200,7 +201,7 @@ class UnrulyBoard:
 def fuzz_replies(monkeypatch):
     def attempt(rng):
         board = UnrulyBoard(rng)
-        monkeypatch.setattr(_link, "time", board)
+        monkeypatch.setattr(client, "time", board)
         with kemsoc.Device(board, "measured") as device:
             assert device.schemes and repr(device).isprintable()
             match rng.randrange(4):
@@ -210,11 +211,11 @@ def fuzz_replies(monkeypatch):
                 case 1 if ID in device.schemes:
                     kernel_cycles(device, ID, 1)
                 case 2:
-                    assert len(_self_test.raw_samples(device)) == 8 * NOISE_BYTES
+                    assert len(self_test.raw_samples(device)) == 8 * NOISE_BYTES
                 case 3:
                     device._link.ask(Command.SELF_TEST, 0, b"", 4)
 
-    monkeypatch.setattr(_link.secrets, "randbelow", lambda limit: 0)
+    monkeypatch.setattr(client.secrets, "randbelow", lambda limit: 0)
     fuzz(attempt, kemsoc.Error, 4 * RUNS)
 
 
@@ -242,6 +243,6 @@ def test_a_faulty_reader_is_caught(tmp_path, monkeypatch, module, name, faulty, 
 
 
 def test_a_client_that_trusts_its_frames_is_caught(monkeypatch):
-    monkeypatch.setattr(_frames, "_decode", lambda frame: _frames.cobs.decode(frame)[:-4])
+    monkeypatch.setattr(frames, "_decode", lambda frame: frames.cobs.decode(frame)[:-4])
     with pytest.raises(AssertionError, match="DecodeError"):
         fuzz_replies(monkeypatch)

@@ -39,13 +39,13 @@ COMMANDS = {
     "bench": (f"kemsoc bench {NATIVE} --scheme kyber512", ""),
     "emulated": (f"kemsoc exchange --scheme {SCHEME} --target cortex-a53 --impl c", "import kemsoc.sim.cortex_a53"),
     "samples": ("kemsoc selftest --save-samples noise --samples 2000", ""),
-    "profile": (f"kemsoc profile --scheme {SCHEME} --out .", "import kemsoc._profile.recording"),
-    "compare": (f"kemsoc compare {NATIVE} --out .", "import kemsoc._report.files"),
+    "profile": (f"kemsoc profile --scheme {SCHEME} --out .", "import kemsoc.host.measure.profile.recording"),
+    "compare": (f"kemsoc compare {NATIVE} --out .", "import kemsoc.host.report.files"),
     "export": (
         f"kemsoc export {FPGA} --out .",
-        "import kemsoc.soc.standalone, kemsoc.soc.accel.verilog as verilog; verilog.convert = lambda *_: 'module'",
+        "import kemsoc.soc.frontend.standalone, kemsoc.soc.accel.verilog as v; v.convert = lambda *_: 'module'",
     ),
-    "fpga": (f"kemsoc build {FPGA} --no-compile --out .", "import kemsoc.soc.fpga.bitstream"),
+    "fpga": (f"kemsoc build {FPGA} --no-compile --out .", "import kemsoc.soc.flow.bitstream"),
     "stm32": ("kemsoc build --board stm32f4-discovery --out .", ""),
 }
 SAMPLE = ["exchange", "encaps", "profile", "compare", "export", "fpga"]
@@ -178,7 +178,7 @@ case "$*" in *--requirement*) mv .venv/half .venv/whole; esac""",
 def test_awkward_signals(strike, cleanup):
     script = f"""
 import signal, time, weakref
-from kemsoc.sw import interrupts
+from kemsoc.support import interrupts
 signal.signal(signal.SIGINT, signal.default_int_handler)
 with interrupts.as_exit():
     try:
@@ -201,7 +201,7 @@ with interrupts.as_exit():
     ids=["renames can be parted", "SIGTERM is not handled"],
 )
 def test_the_sweep_catches_a_planted_fault(interrupt, line, stride, plant, fault):
-    prelude = f"import contextlib; from kemsoc.sw import interrupts; {plant}"
+    prelude = f"import contextlib; from kemsoc.support import interrupts; {plant}"
     assert caught(interrupt("sweep", line, prelude=prelude, options={"over_old_files": False, "stride": stride}), fault)
 
 

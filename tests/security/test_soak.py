@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import kemsoc
 from kemsoc.sim import verilator
-from kemsoc.sw import toolchains
+from kemsoc.support import toolchains
 from tests.security.soak import FORMS, GROWTH_KIB, soak
 from tests.simulated import power_on, start
 

@@ -6,13 +6,13 @@ import time
 
 import pytest
 
+from kemsoc.errors import DeviceError
 from kemsoc.sim import cortex_a53
 from kemsoc.sim.cortex_a53 import CortexA53
 from kemsoc.sim.mailbox import Mailbox
-from kemsoc.sw import toolchains
-from kemsoc.sw.errors import DeviceError
+from kemsoc.spec.messages import HEADER, Command, Status
+from kemsoc.support import toolchains
 from kemsoc.sw.firmware import build
-from kemsoc.sw.firmware.messages import HEADER, Command, Status
 
 PROGRAM = """
         .global _start

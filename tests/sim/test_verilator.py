@@ -9,12 +9,12 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import kemsoc
-from kemsoc import _process_port
-from kemsoc._targets import open_device
+from kemsoc.host.link import process_port
+from kemsoc.host.targets import open_device
 from kemsoc.sim import verilator
 from kemsoc.sim.activity import read_calls
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.image import Image
-from kemsoc.sw.schemes import SCHEMES
 from tests.simulated import start
 
 SCHEME, KEYGEN = "newhope512cpa", "kemsoc_newhope512cpa_keypair_derand"
@@ -97,7 +97,7 @@ def test_a_fault_of_the_library_is_named(patched):
 
 def test_firmware_that_hangs_is_stopped_by_cycles_and_not_by_the_clock(patched, monkeypatch):
     with start(patched([SPIN], cycle_limit=2_000_000)) as device:
-        monkeypatch.setattr(_process_port, "SILENCE_SECONDS", 1)
+        monkeypatch.setattr(process_port, "SILENCE_SECONDS", 1)
         with pytest.raises(kemsoc.DeviceError, match="firmware hangs: no answer in 2000000 cycles"):
             device.kem(SCHEME).keygen()
         assert not Path(f"/proc/{device._link.port.pid}").exists()

@@ -5,8 +5,9 @@ from functools import cache
 
 import pytest
 
-from kemsoc.sw import library, toolchains
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import library
 
 
 @pytest.fixture(scope="session")

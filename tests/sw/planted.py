@@ -4,8 +4,9 @@ import ctypes
 import shutil
 from pathlib import Path
 
-from kemsoc.sw import library, toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import library
 
 SW = Path(library.__file__).resolve().parent
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc.sw.schemes import SCHEMES, Family
+from kemsoc.spec.schemes import SCHEMES, Family
 from tests.schemes.cases import refused_pk, refused_sk
 
 OK, BAD_KEY, NO_RANDOMNESS = 0, 1, 2

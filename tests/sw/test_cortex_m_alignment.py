@@ -3,9 +3,9 @@
 import pytest
 
 from kemsoc.sim.cortex_m.workbench import Misaligned, Workbench
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import CHIPS
-from kemsoc.sw.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import exchange
 

@@ -6,9 +6,10 @@ import sys
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from kemsoc.sw import library, public_header, toolchains
-from kemsoc.sw.errors import InputError
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.errors import InputError
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import library, public_header
 
 
 def test_the_public_header_is_up_to_date():

@@ -5,9 +5,10 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import ARITHMETIC, Source
+
 from ..features import BUTTERFLIES, ENTRY_BITS, RING_SHAPE, SAMPLE_WORD, WORD, Features
 from ..hash.sampler import largest_sample
-from ..isa import ARITHMETIC, Source
 from ..pipeline import delayed
 from ..ram import WipedRam
 from . import microcode

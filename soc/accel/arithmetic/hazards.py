@@ -5,7 +5,7 @@ An order lists, for each cycle of a pass at full speed, the words that it reads 
 
 from collections.abc import Iterable
 
-from kemsoc.sw.schemes import Layout, Ring
+from kemsoc.spec.schemes import Layout, Ring
 
 from ..features import BUTTERFLIES
 from .transforms import Pass, scrambled_bits

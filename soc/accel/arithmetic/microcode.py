@@ -7,9 +7,9 @@ from itertools import product
 
 from amaranth.lib import data, enum
 
-from kemsoc.sw.schemes import RINGS, Ring
+from kemsoc.spec.isa import Factor
+from kemsoc.spec.schemes import RINGS, Ring
 
-from ..isa import Factor
 from . import hazards, transforms
 from .transforms import Pass, Word
 

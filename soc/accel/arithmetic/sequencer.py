@@ -5,10 +5,10 @@ from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.schemes import Layout
+from kemsoc.spec.isa import ARITHMETIC, OPERAND_ENTRIES, ArithmeticOp, Source
+from kemsoc.spec.schemes import Layout
 
 from ..features import BUTTERFLIES, RING_SHAPE, Features
-from ..isa import ARITHMETIC, OPERAND_ENTRIES, ArithmeticOp, Source
 from . import microcode
 from .hazards import ROW_WORDS
 from .microcode import STEP, Exchange

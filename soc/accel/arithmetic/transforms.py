@@ -11,10 +11,10 @@ entries within a word, it first exchanges that address bit with a bit of the lan
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kemsoc.sw.schemes import Layout, Ring
+from kemsoc.spec.isa import Factor
+from kemsoc.spec.schemes import Layout, Ring
 
 from ..features import BUTTERFLIES
-from ..isa import Factor
 
 Word = tuple[int, ...]
 LANE_BITS = (BUTTERFLIES - 1).bit_length()

@@ -4,7 +4,7 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from ..isa import SEED_LANES
+from kemsoc.spec.isa import SEED_LANES
 
 ROUNDS = 20
 BLOCK_LANES = 8

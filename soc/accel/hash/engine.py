@@ -4,9 +4,10 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import HASH, OPERAND_ENTRIES, SEED_LANES, SEEDS, Batch, Distribution, Function, HashOp
+
 from ..features import LANES, RING_SHAPE, SAMPLE_WORD, Features
 from ..gather import Gather
-from ..isa import HASH, OPERAND_ENTRIES, SEED_LANES, SEEDS, Batch, Distribution, Function, HashOp
 from ..ram import WipedRam
 from .chacha import ChaCha20
 from .sampler import SAMPLES, Sampler

@@ -7,7 +7,7 @@ from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.tables import keccak_rotations
+from kemsoc.spec.tables import keccak_rotations
 
 ROUNDS = 24
 

@@ -6,8 +6,9 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import Distribution
+
 from ..features import LANES, RING_SHAPE, SAMPLE_BITS, Features
-from ..isa import Distribution
 
 SAMPLES = data.ArrayLayout(SAMPLE_BITS, LANES)
 

@@ -4,9 +4,9 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.tables import keccak_round_constants
+from kemsoc.spec.isa import Function
+from kemsoc.spec.tables import keccak_round_constants
 
-from ..isa import Function
 from .keccak import ROUNDS, Round
 
 RATE_LANES = {Function.SHA3_256: 17, Function.SHA3_512: 9, Function.SHAKE128: 21, Function.SHAKE256: 17}

@@ -4,8 +4,9 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import BLOCK_ENTRIES
+
 from ..features import RING_SHAPE, Features
-from ..isa import BLOCK_ENTRIES
 from ..pipeline import delayed
 from ..ram import WipedRam
 from .packing import PAIR

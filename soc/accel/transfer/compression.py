@@ -6,10 +6,10 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.isa import MAX_WIDTH, Coding
+from kemsoc.spec.schemes import RINGS
 
 from ..features import ENTRY_BITS, RING_SHAPE, Features
-from ..isa import MAX_WIDTH, Coding
 from ..pipeline import delayed
 from .packing import PAIR, WIDTH, low_bits
 

@@ -4,9 +4,10 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import BLOCK_ENTRIES, TRANSFER, Action, Coding, TransferOp
+
 from ..features import BUTTERFLIES, RING_SHAPE, WORD, Features
 from ..gather import Gather
-from ..isa import BLOCK_ENTRIES, TRANSFER, Action, Coding, TransferOp
 from ..pipeline import delayed
 from .columns import Columns, Mode
 from .compression import MAX_DOUBLED, Decompressor, DoubleCompressor

@@ -4,8 +4,9 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from kemsoc.spec.isa import MAX_WIDTH
+
 from ..features import ENTRY_BITS
-from ..isa import MAX_WIDTH
 
 PAIR = data.ArrayLayout(ENTRY_BITS, 2)
 WIDTH = range(MAX_WIDTH + 1)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from kemsoc._model import arithmetic, codec, reconciliation, sampling, symmetric
-from kemsoc._model.newhope import NewHopeUsenix
+from kemsoc.model import arithmetic, codec, reconciliation, sampling, symmetric
+from kemsoc.model.newhope import NewHopeUsenix
+from kemsoc.spec.messages import Unit
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family, Scheme
 from kemsoc.sw import library
-from kemsoc.sw.firmware.messages import Unit
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES, Family, Scheme
 
 LONG_INPUT_BYTES = 6 * SEED_BYTES
 PATTERN_BYTES = max(scheme.vector_bytes for scheme in SCHEMES.values()) + SEED_BYTES

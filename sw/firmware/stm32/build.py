@@ -4,15 +4,18 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from kemsoc.sw import cache, toolchains
-from kemsoc.sw.firmware import messages, sources
+import kemsoc
+from kemsoc.spec import messages
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache, toolchains
+from kemsoc.sw.firmware import sources
 from kemsoc.sw.firmware.objects import compile_each, generate_sources
 from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
-from kemsoc.sw.schemes import SCHEMES
 
 _STM32 = Path(__file__).parent
 _FIRMWARE = _STM32.parent
 _SW = _FIRMWARE.parent
+_SPEC = Path(kemsoc.__file__).with_name("spec")
 
 
 def image(chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, variant: str | None = None) -> Path:
@@ -50,7 +53,7 @@ def program(chip: Chip, files: Sequence[Path], flags: Sequence[str] = ()) -> Pat
         objects = compile_each(chip.toolchain, files, [f"-I{_SW}", f"-I{_SW / 'include'}", *flags], work)
         toolchains.run(_link(chip, "program.ld", objects, "program.elf"), cwd=work)
 
-    inputs: cache.Inputs = [_SW, *files, *flags, *chip.toolchain.identity()]
+    inputs: cache.Inputs = [_SW, _SPEC, *files, *flags, *chip.toolchain.identity()]
     return cache.build(f"program-{chip.core}", None, lambda: inputs, make) / "program.elf"
 
 
@@ -75,7 +78,7 @@ def _library(chip: Chip, impl: str) -> Path:
 
     identity = chip.toolchain.identity()
     title = f"Building the library for the {chip.core} ({impl})"
-    return cache.build(f"library-{chip.core}-{impl}", title, lambda: [_SW, impl, *identity], make)
+    return cache.build(f"library-{chip.core}-{impl}", title, lambda: [_SW, _SPEC, impl, *identity], make)
 
 
 def _link(chip: Chip, script: str, objects: Sequence[Path], out: str, *flags: str) -> toolchains.Command:

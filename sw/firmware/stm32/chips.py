@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from kemsoc.sw import toolchains
-from kemsoc.sw.toolchains import Toolchain
+from kemsoc.support import toolchains
+from kemsoc.support.toolchains import Toolchain
 
 FLASH_START = 0x0800_0000
 RAM_START = 0x2000_0000

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kemsoc.sw.schemes import Ring
+from kemsoc.spec.schemes import Ring
 
 from .field import LIMIT, Factor, Field, Lanes, for_each_ring
 from .routine import LANES, VECTOR_BYTES, Register, Routine

@@ -5,7 +5,7 @@ where a lane could otherwise overflow, and so that generating the code proves it
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kemsoc.sw.schemes import Ring
+from kemsoc.spec.schemes import Ring
 
 from .routine import Operand, Register, Routine, switch
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kemsoc.sw.schemes import Ring
+from kemsoc.spec.schemes import Ring
 
 from . import chacha20, entrywise, keccak, packing, product, samplers, transforms
 

@@ -7,7 +7,7 @@ so the rounds are written out.
 
 from typing import NamedTuple
 
-from kemsoc.sw import tables
+from kemsoc.spec import tables
 
 from .routine import Register, Routine
 

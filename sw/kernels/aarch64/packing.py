@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kemsoc.sw.tables import PACKED_WIDTHS
+from kemsoc.spec.tables import PACKED_WIDTHS
 
 from .routine import LANES, VECTOR_BYTES, Register, Routine, halfwords, switch
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kemsoc.sw import tables
-from kemsoc.sw.schemes import Layout, Ring
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Layout, Ring
 
 from .field import Factor, Field, Lanes, centred, error, for_each_ring, quotient
 from .routine import LANES, VECTOR_BYTES, Register, Routine, halfwords

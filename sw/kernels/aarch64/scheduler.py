@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from kemsoc.sw.cortex_a53.aarch64 import decode
-from kemsoc.sw.cortex_a53.scoreboard import Read, Scoreboard
+from kemsoc.timing.cortex_a53.aarch64 import decode
+from kemsoc.timing.cortex_a53.scoreboard import Read, Scoreboard
 
 
 def schedule(lines: Sequence[str]) -> list[str]:

@@ -8,8 +8,8 @@ layers must first trade places with others, by transposing. That also gives a co
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kemsoc.sw import tables
-from kemsoc.sw.schemes import Layout, Ring
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Layout, Ring
 
 from .field import LIMIT, Factor, Field, Lanes, centred, error, for_each_ring, quotient
 from .routine import LANES, Register, Routine, halfwords

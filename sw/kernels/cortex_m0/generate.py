@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from kemsoc.sw import tables
-from kemsoc.sw.schemes import Ring
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Ring
 
 
 def render(rings: Sequence[Ring]) -> dict[str, str]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kemsoc.sw import tables
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Ring
 from kemsoc.sw.kernels.cortex_m4 import keccak, packing, products, transforms
-from kemsoc.sw.schemes import Ring
 
 
 def _kernels(ring: Ring) -> str:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from kemsoc.sw import tables
+from kemsoc.spec import tables
 from kemsoc.sw.kernels.cortex_m4.listing import REGISTERS, Listing
 
 Word = tuple[int, int, int]  # x, y, and 0 for the even bits or 1 for the odd ones

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from kemsoc.spec.tables import PACKED_WIDTHS
 from kemsoc.sw.kernels.cortex_m4.listing import REGISTERS, Listing
-from kemsoc.sw.tables import PACKED_WIDTHS
 
 _TO, _FROM, _COUNT, _BITS = REGISTERS[:4]
 _SUFFIX = {4: "", 2: "h", 1: "b"}

@@ -6,9 +6,9 @@ A sum of products x is reduced once, as in the portable kernel: the high word of
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from kemsoc.spec.schemes import Layout, Ring
+from kemsoc.spec.tables import STRIP_COLUMNS
 from kemsoc.sw.kernels.cortex_m4.listing import REGISTERS, Listing
-from kemsoc.sw.schemes import Layout, Ring
-from kemsoc.sw.tables import STRIP_COLUMNS
 
 _COLUMNS = 128
 _UNROLLED = 4

@@ -15,9 +15,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from kemsoc.sw import tables
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import SCHEMES, Layout, Ring
 from kemsoc.sw.kernels.cortex_m4.listing import Listing
-from kemsoc.sw.schemes import SCHEMES, Layout, Ring
 
 _X, _TABLE, _W, _SPARE, _ROUNDING = "r0", "r1", "r2", "r3", "r12"
 _Q = "lr"  # SMLABB reads only its low half, so the loop counters live in the high one

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import kemsoc
-from kemsoc._cli import main
-from kemsoc.sw.interrupts import SIGNALS
+from kemsoc.host.cli import main
+from kemsoc.support.interrupts import SIGNALS
 from tests.tools import missing
 
 OWN_OPENSSL = Path(__file__).resolve().parents[3] / ".venv" / "openssl" / "bin" / "openssl"

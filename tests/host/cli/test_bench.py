@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import count
 
 import kemsoc
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 
 OPERATIONS = ["keygen", "encaps", "decaps"]
 KERNELS = ["ntt", "inverse_ntt", "product", "sum", "uniform", "noise", "helprec", "rec", "keccak_f"]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import kemsoc
-from kemsoc._compare import jobs, measurements, workers
+from kemsoc.host.measure.compare import jobs, measurements, workers
 from tests.security.aftermath import become_a_job
 
 SCHEME = "newhope512cpa"

@@ -1,7 +1,7 @@
 """`kemsoc doctor`."""
 
-from kemsoc._cli.doctor import missing_packages
-from kemsoc.sw.toolchains import TOOLS
+from kemsoc.host.cli.doctor import missing_packages
+from kemsoc.support.toolchains import TOOLS
 
 
 def test_a_complete_machine(cli):

@@ -3,8 +3,8 @@
 import pytest
 
 import kemsoc
-from kemsoc.sw import cache
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache
 
 QUICK = ("--scheme", "newhope512cpa")  # the least work for the baseline
 

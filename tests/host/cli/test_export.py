@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from kemsoc.soc.accel import verilog
-from kemsoc.sw import toolchains
+from kemsoc.support import toolchains
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
-from kemsoc._names import find_scheme_groups
-from kemsoc.sw import cache
-from tests.soc.fpga.mock_netlist import document
+from kemsoc.host.api.names import find_scheme_groups
+from kemsoc.support import cache
+from tests.soc.flow.mock_netlist import document
 
 SMALL = "--schemes", "ml-kem-512"
 OPEN = *SMALL, "--toolchain", "openxc7"
@@ -181,7 +181,7 @@ def test_load(cli, out, tool, monkeypatch):
 def test_area(cli, monkeypatch, tmp_path):
     modules = {"kemsoc_soc": ["LUT6", "RAMB18E1", "kemsoc_accelerator"], "kemsoc_accelerator": ["RAM64M", "FDRE"]}
     (tmp_path / "hierarchy.json").write_text(json.dumps(document(modules)))
-    monkeypatch.setattr("kemsoc.soc.fpga.yosys.synthesised", lambda design: tmp_path)
+    monkeypatch.setattr("kemsoc.soc.flow.yosys.synthesised", lambda design: tmp_path)
     report = cli("area", "--json").json
     assert report["soc"] == {"lut": 5, "ff": 1, "dsp": 0, "bram36": 0.5}
     assert report["accel"] == {"lut": 4, "ff": 1, "dsp": 0, "bram36": 0}

@@ -9,9 +9,9 @@ from hashlib import sha256
 
 import pytest
 
-from kemsoc._kat.drbg import CtrDrbg
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.host.checks.kat.drbg import CtrDrbg
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import ALL, exchange, exchange_for, flip
 
 ID = "ml-kem-512"

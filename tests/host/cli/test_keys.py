@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import x25519
 
 import kemsoc
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import exchange, flip
 
 STORED = Path(__file__).with_name("keys")

@@ -9,8 +9,8 @@ import pytest
 import typer
 
 import kemsoc
-from kemsoc._cli.commands import app
-from kemsoc.sw.toolchains import WARNINGS
+from kemsoc.host.cli.commands import app
+from kemsoc.support.toolchains import WARNINGS
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = {

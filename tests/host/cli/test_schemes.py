@@ -1,7 +1,7 @@
 """`kemsoc schemes`, and the table of sizes in the manual."""
 
-from kemsoc.sw.all_schemes import ALL_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 
 
 def test_json(cli):

@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 
 from kemsoc.sim import verilator
-from kemsoc.sw.firmware.messages import Unit
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.messages import Unit
+from kemsoc.spec.schemes import SCHEMES
 
 
 @pytest.fixture

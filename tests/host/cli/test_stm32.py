@@ -36,7 +36,7 @@ def test_build_refuses(cli, tmp_path, arguments, complaint):
 
 @pytest.mark.parametrize(("target", "impls"), [("cortex-m4", {"asm", "asm+rng"}), ("cortex-m0", {"asm"})])
 def test_bench_gives_modelled_cycles_and_memory(cli, monkeypatch, target, impls):
-    monkeypatch.setattr("kemsoc._cli.bench.EXCHANGES", 1)
+    monkeypatch.setattr("kemsoc.host.cli.bench.EXCHANGES", 1)
     rows = cli("bench", "--target", target, "--impl", "asm", "--scheme", ID, "--json").json
     assert {row["kind"] for row in rows} == {"modelled"}
     assert {row["impl"] for row in rows} == impls
@@ -49,7 +49,7 @@ def test_bench_gives_modelled_cycles_and_memory(cli, monkeypatch, target, impls)
 
 def test_exchange_does_without_plain_c_that_does_not_fit(cli, monkeypatch):
     monkeypatch.setattr(
-        "kemsoc._cortex_m.misfit", lambda chip, impl, id, short_sk: "too large" if impl == "c" else None
+        "kemsoc.host.targets.discovery.misfit", lambda chip, impl, id, short_sk: "too large" if impl == "c" else None
     )
     outcome = cli("exchange", "--target", "cortex-m0", "--scheme", ID)
     assert outcome.line("keygen")[-1] == "modelled" and "plain C" not in outcome.out

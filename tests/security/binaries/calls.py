@@ -4,10 +4,10 @@ import random
 from dataclasses import dataclass, replace
 from functools import cache
 
-from kemsoc.sw.all_schemes import ALL_SCHEMES
-from kemsoc.sw.firmware.messages import HEADER, Command, padded
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.messages import HEADER, Command, padded
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
 from tests.lizard.vectors import model as lizard_model
 from tests.schemes.cases import ML_KEM, exchange, flip, refused_pk, refused_sk

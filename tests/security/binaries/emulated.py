@@ -9,14 +9,14 @@ from unicorn import arm_const as arm
 from kemsoc.sim.cortex_a53 import AARCH32, AARCH64, RAM_BYTES, STACK_BYTES, CortexA53
 from kemsoc.sim.cortex_m.board import Board
 from kemsoc.sim.mailbox import Mailbox
-from kemsoc.sw import toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.messages import HEADER, Command, Status
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
 from kemsoc.sw.firmware import build
-from kemsoc.sw.firmware.messages import HEADER, Command, Status
 from kemsoc.sw.firmware.stm32 import build as stm32
 from kemsoc.sw.firmware.stm32.chips import CHIPS
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
 from tests.security.binaries.calls import joined
 from tests.security.binaries.residue import differences
 from tests.security.binaries.tracer import Trace, Tracer

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 
-from kemsoc._model.codec import split
-from kemsoc.sw import cache, library, toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.model.codec import split
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache, toolchains
+from kemsoc.sw import library
 from tests.extent import EXHAUSTIVE
 from tests.security.binaries.calls import LIZARDS, PATHS
 from tests.sw.planted import SW, patched

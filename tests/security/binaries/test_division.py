@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc._targets import IMPLS
+from kemsoc.host.targets import IMPLS
 from kemsoc.sim import verilator
-from kemsoc.sw import toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
 from kemsoc.sw.firmware import build
 from kemsoc.sw.firmware.stm32.chips import F051
-from kemsoc.sw.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.security.binaries import emulated
 from tests.security.binaries.portable import BUILDS, LEVELS, objects

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc import _frames
-from kemsoc._targets import IMPLS
-from kemsoc.sw import toolchains
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.host.link import frames
+from kemsoc.host.targets import IMPLS
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.messages import DRAW_COINS, HEADER, Command, Status
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
 from kemsoc.sw.firmware.image import Image
-from kemsoc.sw.firmware.messages import DRAW_COINS, HEADER, Command, Status
 from kemsoc.sw.firmware.sources import largest_call
 from kemsoc.sw.firmware.stm32.chips import CHIPS
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.test_cortex_m import fits
 from tests.security.binaries.calls import LIZARDS, PATHS, calls
@@ -71,7 +71,7 @@ def test_the_serial_line_leaves_nothing(target):
         memories = []
         for inputs in call.variants[0], call.variants[-1]:
             [reply] = filter(
-                None, _frames.Decoder().feed(running.board.transfer(_frames.encode(call.request(inputs, running.ids))))
+                None, frames.Decoder().feed(running.board.transfer(frames.encode(call.request(inputs, running.ids))))
             )
             assert HEADER.unpack_from(reply)[1] == Status.OK
             memories.append(running.ram())

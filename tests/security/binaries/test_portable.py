@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from kemsoc.sw.lizard.parameters import LIZARD_SCHEMES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 from tests.security.binaries.calls import calls
 from tests.security.binaries.portable import BUILDS, STACK_BYTES, run, run_in_valgrind
 from tests.security.binaries.residue import differences

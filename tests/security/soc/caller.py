@@ -7,8 +7,9 @@ from pathlib import Path
 
 import kemsoc.sw
 from kemsoc.sim import verilator
-from kemsoc.sw import cache, library, toolchains
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache, toolchains
+from kemsoc.sw import library
 from tests.security.soc.probe import Probe
 
 _SOURCE = Path(__file__).with_suffix(".c")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from kemsoc.sw import toolchains
+from kemsoc.support import toolchains
 from tests.security.soc.probe import CPU, addresses
 
 FLUSH_DATA_CACHE = ".word 0x500f"

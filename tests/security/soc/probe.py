@@ -13,7 +13,7 @@ import numpy
 from elftools.elf.elffile import ELFFile
 
 from kemsoc.sim import verilator
-from kemsoc.sw import cache
+from kemsoc.support import cache
 from kemsoc.sw.firmware.image import Image
 
 CPU, ACCELERATOR = "VexRiscv.", "kemsoc_accelerator."

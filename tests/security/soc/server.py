@@ -1,11 +1,11 @@
 """The product's own image under the probe, behind the host's own client."""
 
-from kemsoc._emulator_port import EmulatorPort
-from kemsoc._kem import Kem
-from kemsoc._link import Link
+from kemsoc.host.api.kem import Kem
+from kemsoc.host.link.client import Link
+from kemsoc.host.link.emulator_port import EmulatorPort
 from kemsoc.sim import verilator
 from kemsoc.sim.mailbox import Mailbox
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
 from tests.security.soc.probe import Probe
 
 _STORE_CYCLES = 8  # for the CPU to end the store that was seen

@@ -5,10 +5,10 @@ from unicorn import UC_ARCH_RISCV, UC_MODE_RISCV32, Uc
 from unicorn.riscv_const import UC_RISCV_REG_A0, UC_RISCV_REG_GP, UC_RISCV_REG_PC, UC_RISCV_REG_RA, UC_RISCV_REG_SP
 
 import kemsoc
-from kemsoc import _frames
-from kemsoc.soc.accel.isa import COMMANDS
-from kemsoc.soc.accel.registers import CONTROL, IDENTITY, MAGIC, STATUS, VERSION, Cause
-from kemsoc.sw.firmware.messages import HEADER, Status
+from kemsoc.host.link import frames
+from kemsoc.spec.isa import COMMANDS
+from kemsoc.spec.messages import HEADER, Status
+from kemsoc.spec.registers import CONTROL, IDENTITY, MAGIC, STATUS, VERSION, Cause
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import check_exchange, exchange
 from tests.security.soc import patches
@@ -122,7 +122,7 @@ def test_a_restart_in_a_call_leaves_no_secret(servers, impl, call, delay, how):
 def test_the_server_reports_a_trap_in_a_call_and_goes_on(server):
     cut_short(server, KEYGEN, 900, "trap")
     server.resume()
-    (notice,) = _frames.Decoder().feed(server.received())
+    (notice,) = frames.Decoder().feed(server.received())
     assert HEADER.unpack_from(notice)[1] == Status.TRAP
     check_recovery(server)
 

@@ -5,8 +5,8 @@ from itertools import islice
 import pytest
 
 import kemsoc
-from kemsoc.soc.accel.isa import COMMANDS
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from kemsoc.spec.isa import COMMANDS
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL, ML_KEM, flip, refused_pk, refused_sk
 from tests.security.soc import patches

@@ -4,9 +4,9 @@ from hashlib import shake_128
 
 import pytest
 
-from kemsoc import _frames
-from kemsoc.sw.firmware.messages import HEADER, Command, Status
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.host.link import frames
+from kemsoc.spec.messages import HEADER, Command, Status
+from kemsoc.spec.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.security.soc import patches
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, REGISTERS
@@ -18,7 +18,7 @@ STORES = (ACCELERATOR, REGISTERS, "sram", *CACHE_LANES)
 
 
 def frame(command, payload, scheme=SCHEME):
-    return _frames.encode(HEADER.pack(command, scheme, 0) + payload)
+    return frames.encode(HEADER.pack(command, scheme, 0) + payload)
 
 
 FRAMES = {
@@ -46,7 +46,7 @@ def left_by(server, name, prepare=lambda: None):
         server.run_to("link_receive")
         snapshots.append(server.snapshot())
         server.run(3000)  # for the last byte
-        (reply,) = _frames.Decoder().feed(server.received())
+        (reply,) = frames.Decoder().feed(server.received())
         assert HEADER.unpack_from(reply)[1] == status
     return [each for each in differing(server, *snapshots, STORES) if each != "sram_adr0"]
 

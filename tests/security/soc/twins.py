@@ -8,8 +8,8 @@ from itertools import islice
 import numpy
 
 import kemsoc
-from kemsoc._model import model_of
-from kemsoc.sw.schemes import SCHEMES, SEED_BYTES
+from kemsoc.model import model_of
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.schemes.cases import coins, exchange, flip
 from tests.security.other_secrets import other_secret, public_part
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, CPU, CYCLE, REGISTERS, addresses

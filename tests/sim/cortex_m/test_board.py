@@ -6,15 +6,16 @@ import struct
 import pytest
 from unicorn.arm_const import UC_ARM_REG_IPSR, UC_ARM_REG_R0, UC_ARM_REG_R12
 
-from kemsoc import DeviceError, _frames
-from kemsoc._cortex_m import Discovery, open_rng_noise
+from kemsoc import DeviceError
+from kemsoc.host.link import frames
+from kemsoc.host.targets.discovery import Discovery, open_rng_noise
 from kemsoc.sim.cortex_m import peripherals
 from kemsoc.sim.cortex_m.board import Board
 from kemsoc.sim.cortex_m.workbench import Workbench
-from kemsoc.sw.firmware.messages import HEADER, REPLY, Ability, Command, Status
+from kemsoc.spec.messages import HEADER, REPLY, Ability, Command, Status
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import F051, F407, RAM_START
-from kemsoc.sw.schemes import SCHEMES
 from tests.schemes.cases import exchange
 
 ID = "newhope-usenix"
@@ -54,8 +55,8 @@ def test_the_usart_keeps_up_and_leaves_the_count_alone(chip):
 
 @each_chip
 def test_the_usart_recovers_from_a_lost_byte(chip):
-    emulated, frame = board(chip), _frames.encode(HELLO)
-    notice, greeting = _frames.Decoder().feed(emulated.transfer(frame[:3] + frame[4:]) + emulated.transfer(frame))
+    emulated, frame = board(chip), frames.encode(HELLO)
+    notice, greeting = frames.Decoder().feed(emulated.transfer(frame[:3] + frame[4:]) + emulated.transfer(frame))
     assert HEADER.unpack(notice)[:2] == (Command.NOTICE | REPLY, Status.DAMAGED)
     assert HEADER.unpack_from(greeting) == (Command.HELLO | REPLY, Status.OK, 1)
 
@@ -86,7 +87,7 @@ def test_the_peripherals_notice_a_wrong_setting(chip, register, value, complaint
     emulated = board(chip)
     emulated.peripherals.registers[register].value = value
     with pytest.raises(DeviceError, match=complaint):
-        emulated.transfer(_frames.encode(HELLO))
+        emulated.transfer(frames.encode(HELLO))
 
 
 @each_chip
@@ -102,7 +103,7 @@ def test_a_fault_clears_the_ram_and_registers_and_is_reported(chip):
     core.uc.reg_write(UC_ARM_REG_IPSR, HARD_FAULT)
     core.start_at(int.from_bytes(core.image.rom[4 * HARD_FAULT :][:4], "little"), frame)
 
-    (notice,) = _frames.Decoder().feed(emulated.transfer(b""))
+    (notice,) = frames.Decoder().feed(emulated.transfer(b""))
     assert notice == HEADER.pack(Command.NOTICE | REPLY, Status.TRAP, 0) + struct.pack("<II", HARD_FAULT, 0x08000ABC)
     assert secret not in core.read(RAM_START, chip.ram_bytes)
     assert emulated.request(HELLO)[1] == Status.OK

@@ -2,10 +2,10 @@
 
 import pytest
 
-from kemsoc._model import codec
+from kemsoc.model import codec
 from kemsoc.soc.accel.core import QUEUE_DEPTH
-from kemsoc.soc.accel.isa import COMMANDS, HASH, Action, Batch, Distribution, Engine, Factor, Source
-from kemsoc.sw.schemes import KYBER, RINGS
+from kemsoc.spec.isa import COMMANDS, HASH, Action, Batch, Distribution, Engine, Factor, Source
+from kemsoc.spec.schemes import KYBER, RINGS
 from tests.soc.accel.bench.bench import Timing
 from tests.soc.accel.bench.generator import CAPACITY, random_program
 from tests.soc.accel.bench.program import Program

@@ -2,10 +2,10 @@ import pytest
 
 from kemsoc.soc.accel.decoder import RECONCILIATION, Decoder
 from kemsoc.soc.accel.features import Features
-from kemsoc.soc.accel.isa import COMMANDS, HASH, LAYOUTS, Coding, Distribution
-from kemsoc.soc.accel.registers import Cause
 from kemsoc.soc.accel.transfer.compression import compressed_widths
-from kemsoc.sw.schemes import COMPACT512, COMPACT768, KYBER, NEWHOPE512, NEWHOPE1024, RINGS, SCHEMES
+from kemsoc.spec.isa import COMMANDS, HASH, LAYOUTS, Coding, Distribution
+from kemsoc.spec.registers import Cause
+from kemsoc.spec.schemes import COMPACT512, COMPACT768, KYBER, NEWHOPE512, NEWHOPE1024, RINGS, SCHEMES
 from tests.soc.accel.streams import configure, simulate
 
 OPCODE_BITS = HASH["op"].offset + HASH["op"].width

@@ -3,9 +3,9 @@
 import pytest
 
 from kemsoc.soc.accel.features import Features
-from kemsoc.soc.accel.isa import COMMANDS, Distribution
-from kemsoc.soc.accel.registers import Cause
-from kemsoc.sw.schemes import KYBER, RINGS, SCHEMES, Family
+from kemsoc.spec.isa import COMMANDS, Distribution
+from kemsoc.spec.registers import Cause
+from kemsoc.spec.schemes import KYBER, RINGS, SCHEMES, Family
 from tests.soc.accel.bench import build
 from tests.soc.accel.bench.bench import Timing
 from tests.soc.accel.bench.generator import random_program

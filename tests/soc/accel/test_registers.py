@@ -5,9 +5,9 @@ import random
 import pytest
 
 from kemsoc.soc.accel.core import QUEUE_DEPTH
-from kemsoc.soc.accel.isa import COMMANDS, Action
-from kemsoc.soc.accel.registers import MAGIC, VERSION, Cause
-from kemsoc.sw.schemes import KYBER, RINGS
+from kemsoc.spec.isa import COMMANDS, Action
+from kemsoc.spec.registers import MAGIC, VERSION, Cause
+from kemsoc.spec.schemes import KYBER, RINGS
 from tests.soc.accel.bench.bench import Timing
 from tests.soc.accel.bench.build import ORIGIN, SIZE
 from tests.soc.accel.bench.generator import random_program

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from kemsoc.soc.accel.isa import Action, Distribution, Source
-from kemsoc.soc.accel.registers import Cause
-from kemsoc.sw.schemes import KYBER, RINGS
+from kemsoc.spec.isa import Action, Distribution, Source
+from kemsoc.spec.registers import Cause
+from kemsoc.spec.schemes import KYBER, RINGS
 from tests.soc.accel.bench.bench import Bench, Timing
 from tests.soc.accel.bench.generator import random_program
 from tests.soc.accel.bench.program import Program

@@ -6,10 +6,10 @@ import random
 import pytest
 
 import kemsoc
-from kemsoc._model import model_of
-from kemsoc._self_test import raw_samples
-from kemsoc.sw.firmware.messages import NOISE_BYTES
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.host.checks.self_test import raw_samples
+from kemsoc.model import model_of
+from kemsoc.spec.messages import NOISE_BYTES
+from kemsoc.spec.schemes import SCHEMES
 from tests.simulated import BUSY, FAULT, READY, led_states, power_on
 
 SCHEME = "ml-kem-512"

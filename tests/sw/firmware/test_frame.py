@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc import _frames
-from kemsoc.sw import firmware, toolchains
+from kemsoc.host.link import frames
+from kemsoc.support import toolchains
+from kemsoc.sw import firmware
 
 PENDING, WHOLE, DAMAGED, OVERSIZED = range(4)
 # Each length around the ends of COBS blocks, with and without zeros, and one that needs more than 16 bits.
@@ -41,29 +42,29 @@ def test_the_host_reads_what_the_firmware_sends(frame):
     put = ctypes.CFUNCTYPE(None, ctypes.c_uint8)(stream.append)
     for message in MESSAGES:
         frame.frame_send(ctypes.create_string_buffer(message, len(message) + 4), ctypes.c_size_t(len(message)), put)
-    decoder = _frames.Decoder()
+    decoder = frames.Decoder()
     assert [m for i in range(0, len(stream), 97) for m in decoder.feed(stream[i : i + 97])] == MESSAGES
 
 
 def test_the_firmware_reads_what_the_host_sends(frame):
     for message in MESSAGES:
-        verdicts, buffer = decode(frame, _frames.encode(message), len(message) + 4)
+        verdicts, buffer = decode(frame, frames.encode(message), len(message) + 4)
         assert (verdicts, buffer[: len(message)]) == ([WHOLE], message)
 
 
 @pytest.mark.parametrize("excess", [1, 2, 1000])
 def test_nothing_is_stored_beyond_the_buffer(frame, excess):
-    verdicts, buffer = decode(frame, _frames.encode(b"\x01" * (60 + excess)), 64)
+    verdicts, buffer = decode(frame, frames.encode(b"\x01" * (60 + excess)), 64)
     assert (verdicts, buffer[64:]) == ([OVERSIZED], b"\xaa" * 8)
 
 
 def test_both_ends_notice_any_spoilt_byte_and_read_the_next_frame(frame):
     message = bytes([1, 0, 0, 2, 3, 0, 255]) * 4
-    good = _frames.encode(message)
+    good = frames.encode(message)
     for i in range(1, len(good) - 1):
         for replacement in (b"", good[i : i + 1] * 2, *(bytes([good[i] ^ 1 << bit]) for bit in range(8))):
             stream = good[:i] + replacement + good[i + 1 :] + good
             *spoilt, last = decode(frame, stream, 64)[0]
             assert (set(spoilt), last) == ({DAMAGED}, WHOLE)
-            *spoilt, last = _frames.Decoder().feed(stream)
+            *spoilt, last = frames.Decoder().feed(stream)
             assert (set(spoilt), last) == ({None}, message)

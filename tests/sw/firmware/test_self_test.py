@@ -6,14 +6,14 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import kemsoc
-from kemsoc import _self_test
-from kemsoc._link import UNIT_NAMES
+from kemsoc.host.checks import self_test
+from kemsoc.host.link.client import UNIT_NAMES
 from kemsoc.sim import verilator
 from kemsoc.soc.accel.features import Features, distributions
+from kemsoc.spec.messages import Unit
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
-from kemsoc.sw.firmware.messages import Unit
 from kemsoc.sw.firmware.self_test.answers import checks
-from kemsoc.sw.schemes import SCHEMES
 from tests.simulated import FAULT, led_states, power_on
 
 FAULTS = {
@@ -59,7 +59,7 @@ def test_a_wrong_answer_is_named(unit, tmp_path):
 def test_a_fault_after_power_on_is_found_on_request_and_then_all_work_is_refused():
     with power_on(fault="arithmetic.operands.memory", late_fault=True) as device:
         with refusal(Unit.PRODUCT):
-            list(_self_test.run(device, []))
+            list(self_test.run(device, []))
         with refusal(Unit.PRODUCT):
             device.kem("ml-kem-512").keygen(bytes(64))
 
@@ -67,7 +67,7 @@ def test_a_fault_after_power_on_is_found_on_request_and_then_all_work_is_refused
 def test_firmware_for_one_scheme_tests_the_units_of_that_scheme():
     soc = verilator.exported_soc()
     with power_on(elf=build.litex("accel", soc / "software", [soc.name], schemes=["ml-kem-512"])) as device:
-        outcomes = list(_self_test.run(device, device.schemes))
+        outcomes = list(self_test.run(device, device.schemes))
     units = [name for unit, name in UNIT_NAMES.items() if unit not in Unit.CHACHA20 | Unit.RECONCILIATION]
     assert [(each.name, each.ok) for each in outcomes] == [(name, True) for name in (*units, "entropy", "ml-kem-512")]
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 import kemsoc
-from kemsoc import _frames
-from kemsoc._process_port import ProcessPort
-from kemsoc.sw.all_schemes import ALL_SCHEMES
+from kemsoc.host.link import frames
+from kemsoc.host.link.process_port import ProcessPort
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.messages import DRAW_COINS, HEADER, REPLY, Command, Status
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
 from kemsoc.sw.firmware.image import Image
-from kemsoc.sw.firmware.messages import DRAW_COINS, HEADER, REPLY, Command, Status
 from kemsoc.sw.firmware.sources import largest_call
-from kemsoc.sw.schemes import SCHEMES
 
 CPA = list(SCHEMES).index("newhope512cpa")
 
@@ -25,7 +25,7 @@ def port(request, session_device):
 
 def ask(port, frame):
     port.write(frame)
-    decoder, replies = _frames.Decoder(), []
+    decoder, replies = frames.Decoder(), []
     while not replies:
         replies = decoder.feed(port.read())
     (reply,) = replies
@@ -49,8 +49,8 @@ def ask(port, frame):
 )
 def test_refusals(port, command, scheme, length, status):
     request = HEADER.pack(command, scheme, 7) + b"\x01" * length
-    assert ask(port, _frames.encode(request)) == (command | REPLY, status, 7)
-    assert ask(port, _frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
+    assert ask(port, frames.encode(request)) == (command | REPLY, status, 7)
+    assert ask(port, frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
 
 
 @pytest.mark.parametrize("target", ["native", "sim"])
@@ -58,11 +58,11 @@ def test_an_oversized_request(session_device, target):
     device = session_device(target, "c")
     length = max(largest_call(ALL_SCHEMES[id]) for id in device.schemes) + 16
     request = HEADER.pack(Command.DECAPS, CPA, 7) + b"\x01" * length
-    assert ask(device._link.port, _frames.encode(request)) == (Command.DECAPS | REPLY, Status.OVERSIZED, 7)
-    assert ask(device._link.port, _frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
+    assert ask(device._link.port, frames.encode(request)) == (Command.DECAPS | REPLY, Status.OVERSIZED, 7)
+    assert ask(device._link.port, frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
 
 
-@pytest.mark.parametrize("frame", [b"\x01\0", b"noise\0", b"\x01" * 20_000 + b"\0", _frames.encode(b"ab")], ids=len)
+@pytest.mark.parametrize("frame", [b"\x01\0", b"noise\0", b"\x01" * 20_000 + b"\0", frames.encode(b"ab")], ids=len)
 def test_damage_is_reported(port, frame):
     assert ask(port, frame) == (Command.NOTICE | REPLY, Status.DAMAGED, 0)
 
@@ -97,6 +97,6 @@ def test_the_buffers_are_wiped_after_answers_and_refusals():
         with pytest.raises(kemsoc.InputError):
             kem.decaps(keys.sk[:-64] + bytes(64), sent.ct)
         assert wiped()
-        for frame in (_frames.encode(keys.sk * 2), _frames.encode(keys.sk)[:-3] + b"\0"):
+        for frame in (frames.encode(keys.sk * 2), frames.encode(keys.sk)[:-3] + b"\0"):
             ask(port, frame)
             assert wiped()

@@ -5,8 +5,8 @@ from unicorn import UC_ARCH_RISCV, UC_MODE_RISCV32, Uc
 from unicorn.riscv_const import UC_RISCV_REG_A0, UC_RISCV_REG_GP, UC_RISCV_REG_RA, UC_RISCV_REG_SP
 
 from kemsoc.sim import verilator
+from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.image import Image
-from kemsoc.sw.schemes import SCHEMES
 
 SERVER_FRAMES = 512  # allowed for what is on the stack when the server makes a call
 PAINT = b"\xa5"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from kemsoc.sw import tables
-from kemsoc.sw.schemes import RINGS, SCHEMES, Ring
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import RINGS, SCHEMES, Ring
 
 GUARD = 0xA5
 GUARD_BYTES = 16

@@ -2,8 +2,8 @@ from array import array
 
 import pytest
 
-from kemsoc.sw.schemes import NEWHOPE512, RINGS
-from kemsoc.sw.tables import fraction
+from kemsoc.spec.schemes import NEWHOPE512, RINGS
+from kemsoc.spec.tables import fraction
 from tests.extent import EXHAUSTIVE
 from tests.sw import planted
 from tests.sw.kernels.conftest import PROBES, Kernels

@@ -5,8 +5,8 @@ from operator import ne
 
 import pytest
 
-from kemsoc._model import codec
-from kemsoc.sw.schemes import KYBER, SCHEMES
+from kemsoc.model import codec
+from kemsoc.spec.schemes import KYBER, SCHEMES
 from tests.sw import planted
 from tests.sw.kernels.conftest import Kernels
 

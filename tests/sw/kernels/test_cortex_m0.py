@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from kemsoc.sim.cortex_m.workbench import Misaligned, Workbench
-from kemsoc.sw import tables
+from kemsoc.spec import tables
 from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import F051
 

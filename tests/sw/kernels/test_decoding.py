@@ -6,9 +6,9 @@ from array import array
 import numpy as np
 import pytest
 
-from kemsoc._model.codec import MESSAGE_BITS
-from kemsoc.sw import tables
-from kemsoc.sw.schemes import COMPACT512, NEWHOPE512, NEWHOPE1024
+from kemsoc.model.codec import MESSAGE_BITS
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import COMPACT512, NEWHOPE512, NEWHOPE1024
 from tests import columns
 from tests.extent import EXHAUSTIVE
 from tests.sw import planted

@@ -3,7 +3,7 @@ from array import array
 
 import pytest
 
-from kemsoc.sw.schemes import KYBER
+from kemsoc.spec.schemes import KYBER
 
 BLOCK_BYTES = 168
 

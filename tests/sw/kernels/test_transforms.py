@@ -4,7 +4,7 @@ from array import array
 from functools import cache
 from operator import mul
 
-from kemsoc.sw.schemes import Layout
+from kemsoc.spec.schemes import Layout
 
 ANY = 1 << 16
 

@@ -6,7 +6,7 @@ import pytest
 from kemsoc.soc.accel.arithmetic.butterfly import Butterfly, MultiplyMod, largest_product, reciprocal
 from kemsoc.soc.accel.features import ENTRY_BITS
 from kemsoc.soc.accel.hash.sampler import largest_sample
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.schemes import RINGS
 from tests.soc.accel.streams import configure, simulate
 
 EVERY_MODULUS = pytest.mark.parametrize("q", sorted({ring.q for ring in RINGS}))

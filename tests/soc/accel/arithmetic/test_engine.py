@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from kemsoc._model import arithmetic, codec
+from kemsoc.model import arithmetic, codec
 from kemsoc.soc.accel.features import ENTRY_BITS
-from kemsoc.soc.accel.isa import Factor
-from kemsoc.sw.schemes import RINGS, Layout
+from kemsoc.spec.isa import Factor
+from kemsoc.spec.schemes import RINGS, Layout
 from tests.soc.accel.bench.bench import Timing
 from tests.soc.accel.bench.program import Program
 

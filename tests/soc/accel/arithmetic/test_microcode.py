@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from kemsoc._model.arithmetic import bit_reverse, intt, ntt
+from kemsoc.model.arithmetic import bit_reverse, intt, ntt
 from kemsoc.soc.accel.arithmetic import microcode, transforms
 from kemsoc.soc.accel.features import BUTTERFLIES
-from kemsoc.soc.accel.isa import Factor
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.isa import Factor
+from kemsoc.spec.schemes import RINGS
 
 EVERY_RING = pytest.mark.parametrize("ring", RINGS, ids=lambda ring: ring.name)
 

@@ -5,8 +5,8 @@ import random
 from ctypes import POINTER, byref, c_bool, c_char_p, c_int64, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
 
-from kemsoc.soc.accel.registers import IDENTITY, REGISTERS, STATUS, Cause
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.registers import IDENTITY, REGISTERS, STATUS, Cause
+from kemsoc.spec.schemes import RINGS
 
 from .build import ORIGIN, SIZE
 

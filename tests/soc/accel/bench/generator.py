@@ -7,12 +7,13 @@ is followed by those that make room. The commands depend on `seed` alone, and th
 
 import random
 
-from kemsoc._model import codec
+from kemsoc.model import codec
 from kemsoc.soc.accel import core
 from kemsoc.soc.accel.arithmetic.engine import ArithmeticEngine
 from kemsoc.soc.accel.decoder import MAX_BLOCKS, RECONCILIATION
 from kemsoc.soc.accel.features import BUTTERFLIES, Features
-from kemsoc.soc.accel.isa import (
+from kemsoc.soc.accel.transfer.compression import MAX_COMPRESSED, compressed_widths
+from kemsoc.spec.isa import (
     BLOCK_ENTRIES,
     COMMANDS,
     LAYOUTS,
@@ -26,8 +27,7 @@ from kemsoc.soc.accel.isa import (
     Function,
     Source,
 )
-from kemsoc.soc.accel.transfer.compression import MAX_COMPRESSED, compressed_widths
-from kemsoc.sw.schemes import SEED_BYTES, Layout
+from kemsoc.spec.schemes import SEED_BYTES, Layout
 
 from .build import ORIGIN
 from .model import eta

@@ -6,10 +6,10 @@ A command must come after those that feed it. One that the accelerator gives no 
 from dataclasses import dataclass, replace
 from functools import cache
 
-from kemsoc._model import arithmetic, codec, reconciliation, sampling, symmetric
+from kemsoc.model import arithmetic, codec, reconciliation, sampling, symmetric
 from kemsoc.soc.accel.arithmetic import transforms
 from kemsoc.soc.accel.features import BUTTERFLIES
-from kemsoc.soc.accel.isa import (
+from kemsoc.spec.isa import (
     BLOCK_ENTRIES,
     OPERAND_ENTRIES,
     SEEDS,
@@ -21,7 +21,7 @@ from kemsoc.soc.accel.isa import (
     Function,
     Source,
 )
-from kemsoc.sw.schemes import SEED_BYTES, Layout, Uniform
+from kemsoc.spec.schemes import SEED_BYTES, Layout, Uniform
 
 from .build import ORIGIN
 

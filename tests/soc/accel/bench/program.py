@@ -4,10 +4,10 @@ import copy
 import random
 from functools import cache
 
-from kemsoc._model import codec
+from kemsoc.model import codec
 from kemsoc.soc.accel.features import ENTRY_BITS
-from kemsoc.soc.accel.isa import COMMANDS, LAYOUTS, Action, Coding, Source
-from kemsoc.sw.schemes import SEED_BYTES
+from kemsoc.spec.isa import COMMANDS, LAYOUTS, Action, Coding, Source
+from kemsoc.spec.schemes import SEED_BYTES
 
 from .build import ORIGIN, SIZE
 from .model import Model

@@ -1,6 +1,6 @@
 import random
 
-from kemsoc._model.symmetric import chacha20
+from kemsoc.model.symmetric import chacha20
 from kemsoc.soc.accel.hash.chacha import ChaCha20
 from tests.soc.accel.streams import exchange, join, pulse, simulate, split
 

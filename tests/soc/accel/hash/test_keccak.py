@@ -1,7 +1,7 @@
 import hashlib
 
 from kemsoc.soc.accel.hash.keccak import Round
-from kemsoc.sw.tables import keccak_round_constants
+from kemsoc.spec.tables import keccak_round_constants
 from tests.soc.accel.streams import join, simulate, split
 
 

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from kemsoc._model.codec import pack
+from kemsoc.model.codec import pack
 from kemsoc.soc.accel.features import LANES, SAMPLE_BITS, Features
 from kemsoc.soc.accel.hash.sampler import Sampler, largest_sample
-from kemsoc.soc.accel.isa import Distribution
-from kemsoc.sw.schemes import RINGS
+from kemsoc.spec.isa import Distribution
+from kemsoc.spec.schemes import RINGS
 from tests.soc.accel.bench.model import eta, sample
 from tests.soc.accel.streams import configure, exchange, join, pulse, simulate, split
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kemsoc.soc.accel.hash.sponge import MESSAGE, RATE_LANES, Sponge
-from kemsoc.soc.accel.isa import Function
+from kemsoc.spec.isa import Function
 from tests.soc.accel.bench.model import DIGEST_BYTES, HASHES
 from tests.soc.accel.streams import exchange, join, pulse, simulate, split
 

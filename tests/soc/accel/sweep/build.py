@@ -13,9 +13,9 @@ from kemsoc.soc.accel.hash.sampler import Sampler
 from kemsoc.soc.accel.transfer import compression
 from kemsoc.soc.accel.transfer.columns import Columns
 from kemsoc.soc.accel.transfer.compression import Compressor, Decompressor
-from kemsoc.sw import cache, toolchains
-from kemsoc.sw.schemes import RINGS
-from kemsoc.sw.toolchains import GXX, VERILATOR
+from kemsoc.spec.schemes import RINGS
+from kemsoc.support import cache, toolchains
+from kemsoc.support.toolchains import GXX, VERILATOR
 
 _HARNESS = Path(__file__).with_name("harness.cpp")
 

@@ -8,15 +8,15 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kemsoc._model import codec
-from kemsoc._model.codec import MESSAGE_BITS
+from kemsoc.model import codec
+from kemsoc.model.codec import MESSAGE_BITS
 from kemsoc.soc.accel.arithmetic.butterfly import Butterfly, reciprocal
 from kemsoc.soc.accel.features import ENTRY_BITS, LANES
 from kemsoc.soc.accel.hash.sampler import largest_sample
-from kemsoc.soc.accel.isa import Coding, Distribution
 from kemsoc.soc.accel.transfer.columns import Mode
 from kemsoc.soc.accel.transfer.compression import MAX_COMPRESSED, compressed_widths
-from kemsoc.sw.schemes import COMPACT512, KYBER, NEWHOPE512, NEWHOPE1024, RINGS
+from kemsoc.spec.isa import Coding, Distribution
+from kemsoc.spec.schemes import COMPACT512, KYBER, NEWHOPE512, NEWHOPE1024, RINGS
 from tests import columns
 from tests.extent import EXHAUSTIVE
 from tests.soc.accel.bench.model import decompress, sample

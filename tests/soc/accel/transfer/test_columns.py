@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from kemsoc._model import codec
-from kemsoc._model.codec import MESSAGE_BITS
-from kemsoc._model.reconciliation import help_rec, rec
+from kemsoc.model import codec
+from kemsoc.model.codec import MESSAGE_BITS
+from kemsoc.model.reconciliation import help_rec, rec
 from kemsoc.soc.accel.features import ENTRY_BITS, Features
 from kemsoc.soc.accel.transfer.columns import Columns, Mode
-from kemsoc.sw.schemes import KYBER, NEWHOPE1024, RINGS
+from kemsoc.spec.schemes import KYBER, NEWHOPE1024, RINGS
 from tests.soc.accel.streams import configure, exchange, join, pulse, simulate, split
 
 DECODING_RINGS = pytest.mark.parametrize("ring", [ring for ring in RINGS if ring != KYBER], ids=lambda ring: ring.name)

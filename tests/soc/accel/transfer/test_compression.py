@@ -4,9 +4,8 @@ import random
 
 import pytest
 
-from kemsoc._model import codec
+from kemsoc.model import codec
 from kemsoc.soc.accel.features import ENTRY_BITS, Features
-from kemsoc.soc.accel.isa import MAX_WIDTH, Coding
 from kemsoc.soc.accel.transfer.compression import (
     MAX_COMPRESSED,
     MAX_DOUBLED,
@@ -15,7 +14,8 @@ from kemsoc.soc.accel.transfer.compression import (
     DoubleCompressor,
     compressed_widths,
 )
-from kemsoc.sw.schemes import KYBER, RINGS, SCHEMES
+from kemsoc.spec.isa import MAX_WIDTH, Coding
+from kemsoc.spec.schemes import KYBER, RINGS, SCHEMES
 from tests.soc.accel.bench.model import decompress
 from tests.soc.accel.bench.program import Program
 from tests.soc.accel.streams import configure, exchange, join, simulate, split

@@ -1,9 +1,9 @@
 import random
 
-from kemsoc._model.codec import pack
+from kemsoc.model.codec import pack
 from kemsoc.soc.accel.features import ENTRY_BITS
-from kemsoc.soc.accel.isa import MAX_WIDTH
 from kemsoc.soc.accel.transfer.packing import Packer, Unpacker
+from kemsoc.spec.isa import MAX_WIDTH
 from tests.soc.accel.streams import configure, exchange, join, simulate
 
 

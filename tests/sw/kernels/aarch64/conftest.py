@@ -7,9 +7,9 @@ import pytest
 from unicorn import UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE, UC_MEM_WRITE, arm64_const
 
 from kemsoc.sim.cortex_a53 import RAM_BYTES, CortexA53
-from kemsoc.sw import tables
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Ring
 from kemsoc.sw.firmware import build
-from kemsoc.sw.schemes import Ring
 
 SLOT_BYTES = 1 << 13
 SLOTS = 4

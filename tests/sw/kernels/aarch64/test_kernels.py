@@ -5,8 +5,8 @@ from array import array
 
 import pytest
 
-from kemsoc.sw.schemes import KYBER, NEWHOPE1024
-from kemsoc.sw.tables import PACKED_WIDTHS, fraction
+from kemsoc.spec.schemes import KYBER, NEWHOPE1024
+from kemsoc.spec.tables import PACKED_WIDTHS, fraction
 
 ANY = 1 << 16
 BLOCK_BYTES = 168

@@ -8,8 +8,9 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import kemsoc
-from kemsoc.sw import library, toolchains
-from kemsoc.sw.schemes import SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import toolchains
+from kemsoc.sw import library
 
 SCHEME = SCHEMES["ml-kem-768"]
 
@@ -40,8 +41,8 @@ def test_on_an_arm_machine_native_is_the_assembly(qemu_aarch64):
 import platform
 platform.machine = lambda: "aarch64"
 import kemsoc
-from kemsoc import _targets
-from kemsoc.sw import toolchains
+from kemsoc.host import targets
+from kemsoc.support import toolchains
 
 assert toolchains.NATIVE.flags == toolchains.AARCH64_LINUX.flags
 toolchains.NATIVE = toolchains.AARCH64_LINUX

@@ -9,14 +9,15 @@ from functools import cache
 
 import pytest
 
-from kemsoc._model import arithmetic
-from kemsoc.sw import tables, toolchains
+from kemsoc.model import arithmetic
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import KYBER, NEWHOPE512, RINGS, SCHEMES, Layout
+from kemsoc.support import toolchains
 from kemsoc.sw.firmware import build
 from kemsoc.sw.firmware.stm32 import build as stm32
 from kemsoc.sw.firmware.stm32.chips import CHIPS
 from kemsoc.sw.kernels.aarch64 import field
 from kemsoc.sw.kernels.cortex_m4 import products, transforms
-from kemsoc.sw.schemes import KYBER, NEWHOPE512, RINGS, SCHEMES, Layout
 from tests.extent import EXHAUSTIVE
 from tests.sw import planted
 from tests.sw.kernels.bounds.neon import Neon

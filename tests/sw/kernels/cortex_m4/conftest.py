@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 
 from kemsoc.sim.cortex_m.workbench import Misaligned, Workbench
-from kemsoc.sw import tables
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import Ring
 from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import F407
-from kemsoc.sw.schemes import Ring
 
 
 @pytest.fixture(scope="session")

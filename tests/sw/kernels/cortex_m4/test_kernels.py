@@ -7,10 +7,10 @@ from itertools import cycle
 import pytest
 
 from kemsoc.sim.cortex_m.workbench import Misaligned
-from kemsoc.sw import tables
+from kemsoc.spec import tables
+from kemsoc.spec.schemes import KYBER, NEWHOPE512, Layout
+from kemsoc.spec.tables import PACKED_WIDTHS, STRIP_COLUMNS
 from kemsoc.sw.kernels.cortex_m4 import transforms
-from kemsoc.sw.schemes import KYBER, NEWHOPE512, Layout
-from kemsoc.sw.tables import PACKED_WIDTHS, STRIP_COLUMNS
 
 ENTRY_OFFSETS = (0, 2)
 SPONGE_BYTES = 216

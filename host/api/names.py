@@ -1,0 +1,41 @@
+"""Finds what a user meant by a name."""
+
+import difflib
+from collections.abc import Iterable
+
+from kemsoc.errors import InputError
+from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
+from kemsoc.spec.lizard import TOO_LARGE
+from kemsoc.spec.schemes import SCHEMES, Family, Scheme
+
+
+def resolve(name: object, known: Iterable[str], what: str, *, otherwise: str = "") -> str:
+    """The known name that differs from `name` at most in case, hyphens and underscores."""
+    if not isinstance(name, str):
+        raise InputError(f"the {what} must be a str, not {type(name).__name__}")
+    by_key = {_key(each): each for each in known}
+    if _key(name) in by_key:
+        return by_key[_key(name)]
+    nearest = difflib.get_close_matches(_key(name), by_key, n=1)
+    suggestion = f"did you mean {by_key[nearest[0]]!r}? It" if nearest else "it"
+    raise InputError(f"unknown {what} {name!r}: {suggestion} must be one of {', '.join(by_key.values())}{otherwise}")
+
+
+def find_scheme(name: object) -> AnyScheme:
+    return ALL_SCHEMES[resolve(name, ALL_SCHEMES, "scheme")]
+
+
+def find_scheme_groups(lists: Iterable[str]) -> list[Scheme]:
+    """The schemes, in their usual order, that lists with commas name by id, by family, or all NewHopes as `newhope`."""
+    groups = {"newhope": [scheme for scheme in SCHEMES.values() if scheme.family.value.startswith("newhope")]}
+    groups |= {family.value: [scheme for scheme in SCHEMES.values() if scheme.family is family] for family in Family}
+    groups |= {scheme.id: [scheme] for scheme in SCHEMES.values()}
+    names = [name.strip() for text in lists for name in text.split(",")]
+    if any(_key(name).startswith("lizard") for name in names):
+        raise InputError(TOO_LARGE)
+    names = [resolve(name, groups, "scheme or family") for name in names]
+    return [scheme for scheme in SCHEMES.values() if any(scheme in groups[name] for name in names)]
+
+
+def _key(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")

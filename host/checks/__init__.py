@@ -1,0 +1,1 @@
+"""Checks of tools and devices, and known-answer tests."""

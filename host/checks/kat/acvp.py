@@ -1,0 +1,99 @@
+"""NIST's ACVP vectors for ML-KEM, whose fields have the names of FIPS 203."""
+
+from collections.abc import Callable
+
+from kemsoc.errors import InputError
+from kemsoc.host.api.kem import Kem
+from kemsoc.host.api.names import resolve
+from kemsoc.host.checks.kat import case
+from kemsoc.host.checks.kat.case import Case, Check, MismatchError
+from kemsoc.host.checks.kat.record import Record
+from kemsoc.host.keyfiles.reading import about
+from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family, Scheme
+
+_SETS = {id: scheme for id, scheme in SCHEMES.items() if scheme.family is Family.ML_KEM}
+_INCOMPLETE = "no case to run: it holds only the questions or only the answers. ACVP's internalProjection.json has both"
+
+
+def cases(document: Record) -> list[Case]:
+    if "algorithm" in document and not document.label("algorithm").upper().replace("-", "").startswith("MLKEM"):
+        raise InputError(f"no case to run: its vectors are for {document.label('algorithm')!r}, not for ML-KEM")
+    found = []
+    for group in document.records("testGroups"):
+        if "parameterSet" not in group:
+            raise InputError(_INCOMPLETE)
+        scheme = _SETS[resolve(group.label("parameterSet"), _SETS, "parameterSet")]
+        function = resolve(group.label("function") if "function" in group else "keyGen", _FUNCTIONS, "function")
+        answer, checks = _FUNCTIONS[function]
+        tests = group.records("tests")
+        if tests and not any(answer in test for test in tests):
+            raise InputError(_INCOMPLETE)
+        for test in tests:
+            name = f"tcId {test.label('tcId')}"
+            with about(name):
+                # Earlier releases give one key for a whole group.
+                found.append(Case(name, scheme, checks(group | test, scheme)))
+    return found
+
+
+def unlabelled(test: Record) -> tuple[Scheme, list[Check]]:
+    """For fields with these names but no group around them: the key tells the set, and the inputs the functions."""
+    key = test.field("dk" if "dk" in test else "ek")
+    for scheme in _SETS.values():
+        if len(key.value) == (scheme.sk_bytes if key.name == "dk" else scheme.pk_bytes):
+            checks = _keygen(test, scheme) if "d" in test else []
+            if "c" in test or "m" in test or not checks:
+                checks += (_encapsulation if "m" in test else _decapsulation)(test, scheme)
+            return scheme, checks
+    raise InputError(f"no set of ML-KEM has a {key.name} of {len(key.value)} bytes")
+
+
+def _keygen(test: Record, scheme: Scheme) -> list[Check]:
+    coins = test.field("d", SEED_BYTES).value + test.field("z", SEED_BYTES).value
+    return [case.keygen(coins, test.field("ek", scheme.pk_bytes), test.field("dk", scheme.sk_bytes))]
+
+
+def _encapsulation(test: Record, scheme: Scheme) -> list[Check]:
+    ek, m = test.field("ek", scheme.pk_bytes), test.field("m", SEED_BYTES)
+    check = case.encaps(ek, m.value, test.field("c", scheme.ct_bytes), test.field("k", scheme.ss_bytes))
+    return [check, *(_decapsulation(test, scheme) if "dk" in test else [])]
+
+
+def _decapsulation(test: Record, scheme: Scheme) -> list[Check]:
+    dk, c = test.field("dk", scheme.sk_bytes), test.field("c", scheme.ct_bytes)
+    return [case.decaps(dk, c, test.field("k", scheme.ss_bytes))]
+
+
+def _encapsulation_key_check(test: Record, scheme: Scheme) -> list[Check]:
+    ek = test.field("ek").value
+    return [_key_check(test, "ek", lambda kem: kem.encaps(ek, bytes(scheme.encaps_coins_bytes)))]
+
+
+def _decapsulation_key_check(test: Record, scheme: Scheme) -> list[Check]:
+    dk = test.field("dk").value
+    return [_key_check(test, "dk", lambda kem: kem.decaps(dk, bytes(scheme.ct_bytes)))]
+
+
+def _key_check(test: Record, key: str, use: Callable[[Kem], object]) -> Check:
+    valid = test.flag("testPassed")
+
+    def check(kem: Kem) -> None:
+        try:
+            use(kem)
+            accepted = True
+        except InputError:
+            accepted = False
+        if accepted != valid:
+            raise MismatchError("testPassed", f"differs: {key} is {'accepted' if accepted else 'refused'}")
+
+    return check
+
+
+# For each function, a field that only a file with answers has, and what makes its checks.
+_FUNCTIONS: dict[str, tuple[str, Callable[[Record, Scheme], list[Check]]]] = {
+    "keyGen": ("ek", _keygen),
+    "encapsulation": ("k", _encapsulation),
+    "decapsulation": ("k", _decapsulation),
+    "encapsulationKeyCheck": ("testPassed", _encapsulation_key_check),
+    "decapsulationKeyCheck": ("testPassed", _decapsulation_key_check),
+}

@@ -1,0 +1,78 @@
+"""Named values from a vector file, with a message for each way in which one can be wrong."""
+
+from kemsoc.errors import InputError
+from kemsoc.host.checks.kat.case import Field
+from kemsoc.host.keyfiles import text
+from kemsoc.host.keyfiles.reading import about
+from kemsoc.spec.all_schemes import AnyScheme
+
+_LABEL_LETTERS = 30  # fewer than any secret has
+
+
+class Record:
+    """The case of a name does not matter, and a null is no value."""
+
+    def __init__(self, values: object) -> None:
+        if not isinstance(values, dict):
+            raise InputError(f"its JSON has a {type(values).__name__} where an object belongs")
+        self._values = {name.strip().lower(): value for name, value in values.items() if value is not None}
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._values
+
+    def __or__(self, other: "Record") -> "Record":
+        return Record(self._values | other._values)
+
+    def text(self, name: str) -> str:
+        value = self._value(name)
+        if isinstance(value, dict | list):
+            raise InputError(f"{name} must be a single value")
+        return str(value).strip()
+
+    def label(self, name: str) -> str:
+        """A name or a number, which messages may quote. In a damaged file, a key could have run into it."""
+        label = self.text(name)
+        if len(label) > _LABEL_LETTERS or not label.isprintable():
+            raise InputError(f"{name} must be a short name or number")
+        return label
+
+    def flag(self, name: str) -> bool:
+        word = self.text(name).lower()
+        if word not in ("true", "false"):
+            raise InputError(f"{name} must be true or false")
+        return word == "true"
+
+    def index(self, name: str, count: int) -> int:
+        digits = self.text(name)
+        if not (digits.isdecimal() and len(digits) <= len(str(count)) and int(digits) < count):
+            raise InputError(f"{name} must be a whole number below {count}")
+        return int(digits)
+
+    def record(self, name: str) -> "Record":
+        with about(name):
+            return Record(self._value(name))
+
+    def records(self, name: str) -> list["Record"]:
+        value = self._value(name)
+        if not isinstance(value, list):
+            raise InputError(f"{name} must be a list")
+        with about(name):
+            return [Record(item) for item in value]
+
+    def field(self, name: str, length: int | None = None) -> Field:
+        digits = self.text(name)
+        with about(name):
+            value = text.from_hex(digits)
+        if length not in (None, len(value)):
+            raise InputError(f"{name} must be {length} bytes long, not {len(value)}")
+        return Field(name, value)
+
+    def exchange(self, scheme: AnyScheme) -> list[Field]:
+        """pk, sk, ct and ss."""
+        sizes = {"pk": scheme.pk_bytes, "sk": scheme.sk_bytes, "ct": scheme.ct_bytes, "ss": scheme.ss_bytes}
+        return [self.field(name, size) for name, size in sizes.items()]
+
+    def _value(self, name: str) -> object:
+        if name not in self:
+            raise InputError(f"{name} is missing")
+        return self._values[name.lower()]

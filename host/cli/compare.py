@@ -1,0 +1,115 @@
+"""`kemsoc compare`: the same coins on every target and impl, and a report of what each needs."""
+
+import os
+import sys
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kemsoc.errors import InputError, ToolError
+from kemsoc.host.cli import options, output
+from kemsoc.host.targets import IMPLS, target_name
+
+if TYPE_CHECKING:
+    from kemsoc.host.measure.compare.jobs import Job
+    from kemsoc.host.measure.compare.measurements import Json
+    from kemsoc.host.measure.compare.results import Results
+
+
+def compare(
+    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    scheme: Annotated[
+        list[str] | None, typer.Option("--scheme", metavar="ID...", help="Only these schemes. By default, all.")
+    ] = None,
+    target: Annotated[
+        list[str] | None,
+        typer.Option("--target", metavar="TARGET...", help=f"Only these. By default: {', '.join(IMPLS)}."),
+    ] = None,
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the report.")] = Path(
+        "build/compare"
+    ),
+    json: options.Json = False,
+) -> None:
+    """Run the same coins on every target and impl, check their bytes, and write a report of their cycles."""
+    # Imported late, so that other commands start quickly.
+    from kemsoc.host.measure.compare.comparison import Comparison
+    from kemsoc.host.report import files
+
+    schemes, targets = _names(scheme or [], target or [], more or [])
+    comparison = Comparison(schemes, targets)
+    options.make_folder(out)
+    results = comparison.results(_finish(comparison.jobs))
+    rows = files.write(results, out)
+    notes = [
+        f"Skipped {each.target}: {each.reason}. On Debian or Ubuntu: sudo apt install {' '.join(each.packages)}"
+        for each in results.skipped
+    ]
+    if not results.rows:
+        raise ToolError("\n".join(["nothing ran.", *notes, *results.refusals]))
+    if json:
+        output.show_json([asdict(row) for row in rows])
+        print(*(f"{note}\n" for note in notes), sep="", end="", file=sys.stderr)
+    else:
+        _show(results)
+        output.show(*notes, f"Report: {out / files.REPORT}")
+
+
+def _names(schemes: list[str], targets: list[str], more: list[str]) -> tuple[list[str], list[str]]:
+    """Several names may follow one option. The parser does not say which option, but no target is a scheme."""
+    for name in more:
+        if not schemes and not targets:
+            raise InputError(f"{name!r} must follow --scheme or --target")
+        (targets if not schemes or (targets and _is_target(name)) else schemes).append(name)
+    return [each.id for each in options.find_schemes(schemes)], list(dict.fromkeys(map(target_name, targets)))
+
+
+def _is_target(name: str) -> bool:
+    try:
+        return bool(target_name(name))
+    except InputError:
+        return False
+
+
+def _finish(jobs: list["Job"]) -> dict["Job", "Json"]:
+    from kemsoc.host.measure.compare import workers
+
+    done = {job: result for job in jobs if (result := job.kept())}
+    if done:
+        print(f"{len(done)} of {len(jobs)} results are kept from an earlier run.", file=sys.stderr)
+    repeatable = [job for job in jobs if job not in done and job.versions is not None]
+    measured = [job for job in jobs if job.versions is None]
+    with output.progress_bar() as bar:
+        task = bar.add_task("", total=len(jobs), completed=len(done))
+
+        def show(running: list["Job"]) -> None:
+            bar.update(task, description=f"{running[-1].title:48.48}")
+
+        # Measured cycles come last and one at a time, with nothing to disturb them.
+        for batch, cores in ((repeatable, os.cpu_count() or 1), (measured, 1)):
+            with closing(workers.run(batch, cores, show)) as finished:
+                for job, result in finished:
+                    done[job] = result
+                    bar.advance(task)
+                    if bar.disable:
+                        print(f"[{len(done)}/{len(jobs)}] {job.title}", file=sys.stderr, flush=True)
+    return done
+
+
+def _show(results: "Results") -> None:
+    from kemsoc.host.measure.compare.results import place_title
+    from kemsoc.host.report import tables, wording
+
+    columns = *map(output.text_column, tables.TEXT_HEADERS), *map(output.number_column, tables.NUMBER_HEADERS)
+    table = output.table(*columns)
+    for block in tables.main_table(results):
+        for row in block:
+            table.add_row(*row)
+        table.add_section()
+    output.show(table, tables.CAPTION, "Wherever a scheme ran, it gave the same bytes.", *results.refusals)
+    for lead in results.leads():
+        over = f"geometric mean of {len(lead.ratios)} schemes" if len(lead.ratios) > 1 else next(iter(lead.ratios))
+        than = f"{place_title(lead.place)} ({results.places[lead.place].kind}; {over})"
+        output.show(f"The simulated accelerator needs {wording.times(lead.mean)} fewer cycles than {than}.")

@@ -1,0 +1,45 @@
+"""`kemsoc doctor`: whether this machine has what kemsoc needs."""
+
+from typing import Annotated
+
+import typer
+
+from kemsoc.errors import ToolError
+from kemsoc.host.checks.check import Check
+from kemsoc.host.cli import options
+from kemsoc.host.cli.checks import report
+from kemsoc.host.targets import connect
+from kemsoc.support import cache
+from kemsoc.support.toolchains import TOOLS
+
+
+def doctor(
+    target: Annotated[
+        str | None, typer.Option("--target", metavar="TARGET", help="Also check that this target answers.")
+    ] = None,
+    impl: options.Impl = None,
+    json: options.Json = False,
+) -> None:
+    """Check the tools and the build cache, and say how to get what is missing."""
+    checks = [Check.of(tool.name, tool.version) for tool in TOOLS] + [Check.of("build cache", _cache_folder)]
+    if target is not None or impl is not None:
+        name = "sim" if target is None else target
+        checks.append(Check.of(name, lambda: _greet(name, impl)))
+    report(checks, json, ToolError)
+
+
+def missing_packages() -> list[str]:
+    """The Debian packages that `make setup` has to install."""
+    return [tool.package for tool in TOOLS if not Check.of(tool.name, tool.version).ok]
+
+
+def _cache_folder() -> str:
+    folder = cache.folder()
+    if not cache.is_writable(folder):
+        raise ToolError(f"cannot write to {folder}. KEMSOC_CACHE names another folder.")
+    return str(folder)
+
+
+def _greet(target: str, impl: str | None) -> str:
+    with connect(target, impl=impl) as device:
+        return f"answers, and runs {len(device.schemes)} schemes with the impl {device._impl}"

@@ -1,0 +1,45 @@
+"""The options that the commands share."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kemsoc.errors import InputError
+from kemsoc.host.api.names import find_scheme
+from kemsoc.spec.all_schemes import AnyScheme
+
+TARGET_HELP = "sim, cortex-m0, cortex-m4, cortex-a53, cortex-a53-32, native, or a board's serial port or pyserial URL."
+
+Target = Annotated[str, typer.Option("--target", metavar="TARGET", help=TARGET_HELP)]
+Impl = Annotated[
+    str | None, typer.Option("--impl", metavar="IMPL", help="The code to run there. On sim: accel (the default) or c.")
+]
+Schemes = Annotated[
+    list[str] | None, typer.Option("--scheme", metavar="ID", help="Only this scheme. May be given more than once.")
+]
+SchemeGroups = Annotated[
+    list[str] | None,
+    typer.Option("--schemes", metavar="NAMES", help="Only these schemes or families, such as ml-kem,newhope1024cca."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+
+
+def find_schemes(names: list[str] | None) -> list[AnyScheme]:
+    """In the order given, and each once."""
+    return list(dict.fromkeys(find_scheme(name) for name in names or ()))
+
+
+def build_folder(board: str) -> Path:
+    return Path("build", board)
+
+
+def make_folder(folder: Path) -> None:
+    """Checks before a long build, not after it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write to the folder {folder}")

@@ -1,0 +1,70 @@
+"""`kemsoc selftest`: whether a device computes what it should."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kemsoc.errors import DeviceError, InputError
+from kemsoc.host.checks.check import Check
+from kemsoc.host.cli import options, output
+from kemsoc.host.cli.checks import report
+from kemsoc.host.link.client import SelfTestError
+from kemsoc.host.targets import connect, writable
+from kemsoc.spec.messages import NOISE_BYTES
+from kemsoc.support import drafts
+
+ASSESSED_SAMPLES = 1_000_000  # the least that NIST's tool takes
+
+
+def selftest(
+    scheme: options.Schemes = None,
+    target: options.Target = "sim",
+    impl: options.Impl = None,
+    save_samples: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Instead, save raw noise for NIST's SP 800-90B tool: one sample a byte."),
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"How many samples to save; {ASSESSED_SAMPLES:,} by default.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Run the accelerator's self-test, draw coins, and check one vector of each scheme."""
+    if save_samples is not None:
+        if scheme:
+            raise InputError("--save-samples runs no scheme, so it does not go with --scheme")
+        _save_samples(target, impl, save_samples, samples or ASSESSED_SAMPLES, json)
+    elif samples is not None:
+        raise InputError("--samples needs --save-samples FILE")
+    else:
+        _check(target, impl, [each.id for each in options.find_schemes(scheme)], json)
+
+
+def _check(target: str, impl: str | None, ids: list[str], json: bool) -> None:
+    from kemsoc.host.checks import self_test  # late, since it loads the model
+
+    try:
+        with connect(target, impl=impl) as device, output.progress_bar() as bar:
+            for id in ids:
+                device.kem(id)  # a scheme that the device lacks is bad input, and no failed check
+            outcomes = list(bar.track(self_test.run(device, ids or device.schemes), description="Checking"))
+    except SelfTestError as error:
+        outcomes = [Check(error.unit, False, str(error))]
+    report(outcomes, json, DeviceError)
+
+
+def _save_samples(target: str, impl: str | None, file: Path, count: int, json: bool) -> None:
+    from kemsoc.host.checks.self_test import raw_samples
+
+    writable(file)
+    with connect(target, impl=impl) as device, output.progress_bar() as bar:
+        windows = bar.track(range(math.ceil(count / (8 * NOISE_BYTES))), description="Drawing samples")
+        drafts.write({file: b"".join(raw_samples(device) for _ in windows)[:count]})
+        kind = device.cycle_kind
+    if json:
+        output.show_json({"file": str(file), "samples": count, "bits_per_sample": 1, "kind": kind})
+    else:
+        origin = ", which in simulation come from the operating system" if kind == "simulated" else ""
+        output.show(f"Saved {count:,} samples of one bit{origin}.", f"To assess them: ea_non_iid -v {file} 1")

@@ -1,0 +1,1 @@
+"""The link to a command server: frames, the client, and the ports."""

@@ -1,0 +1,60 @@
+"""A board, on a serial device or at a pyserial URL."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import serial
+
+from kemsoc.errors import DeviceError, InputError
+from kemsoc.host.link.port import POLL_SECONDS
+from kemsoc.spec.messages import BAUD_RATE
+
+CALL_SECONDS = 2.0  # allowed for the call itself, and for the latency of USB or a network
+_BITS_PER_BYTE = 10
+
+
+def _chosen_baud_rate() -> int:
+    """The environment names it for a board that was built with `--baudrate`."""
+    text = os.environ.get("KEMSOC_BAUDRATE") or str(BAUD_RATE)
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise InputError(f"KEMSOC_BAUDRATE must be a whole number such as 115200, not {text!r}")
+    return int(text)
+
+
+class SerialPort:
+    def __init__(self, url: str, baud_rate: int | None = None) -> None:
+        self.name = url
+        self._baud_rate = baud_rate = baud_rate or _chosen_baud_rate()
+        # pyserial refuses a time-out for writes over RFC 2217, whose socket has one of its own.
+        write_timeout = None if url.lower().startswith("rfc2217://") else 5 * CALL_SECONDS
+        try:
+            with self._failures("cannot open"):
+                self._serial = serial.serial_for_url(
+                    url, baud_rate, timeout=POLL_SECONDS, write_timeout=write_timeout, exclusive=True
+                )
+        except (ValueError, TypeError, KeyError) as error:  # pyserial raises each of these for some malformed URL
+            raise InputError(f"{url!r} is no valid pyserial URL: {error}") from None
+
+    def reply_seconds(self, byte_count: int) -> float:
+        return CALL_SECONDS + 2 * byte_count * _BITS_PER_BYTE / self._baud_rate
+
+    def write(self, data: bytes) -> None:
+        with self._failures("cannot write to"):
+            self._serial.write(data)
+
+    def read(self) -> bytes:
+        with self._failures("cannot read from"):
+            return self._serial.read(self._serial.in_waiting or 1)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._serial.close()
+
+    @contextmanager
+    def _failures(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:  # as every SerialException is
+            raise DeviceError(f"{action} {self.name}: {error.strerror or error}") from None

@@ -1,0 +1,1 @@
+"""Counts cycles and memory. Nothing here prints."""

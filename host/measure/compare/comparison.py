@@ -1,0 +1,98 @@
+"""Plans the jobs of a comparison, checks that their bytes agree, and gathers their results."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from kemsoc.errors import DeviceError, InputError, ToolError
+from kemsoc.host.measure.compare import measurements, provenance
+from kemsoc.host.measure.compare.jobs import Job
+from kemsoc.host.measure.compare.measurements import Json
+from kemsoc.host.measure.compare.platforms import platform
+from kemsoc.host.measure.compare.results import Results, Skipped
+from kemsoc.host.measure.compare.rows import Row
+from kemsoc.host.targets import IMPLS
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.schemes import SCHEMES
+
+FEATURED_SCHEME = "ml-kem-768"
+
+
+class Comparison:
+    """With no schemes, or no targets, it takes all."""
+
+    def __init__(self, schemes: Sequence[str], targets: Sequence[str]) -> None:
+        self._schemes = list(schemes or ALL_SCHEMES)
+        named = list(targets or IMPLS)
+        for scheme in schemes:
+            if not any(scheme in platform(target).schemes for target in named):
+                able = [target for target in IMPLS if scheme in platform(target).schemes]
+                raise InputError(f"{scheme} does not run on {', '.join(named)}; it runs on {', '.join(able)}")
+        self._featured = min(self._schemes, key=lambda id: (id != FEATURED_SCHEME, id not in SCHEMES))
+        self._skipped: list[Skipped] = []
+        self._tools: dict[str, str] = {}
+        self._exchanges: dict[Job, tuple[str, str]] = {}  # with its target and scheme
+        self._timeline: Job | None = None
+        self._area: Job | None = None
+        for target in named:
+            if runs := [scheme for scheme in self._schemes if scheme in platform(target).schemes]:
+                self._plan(target, runs)
+        if self._area and schemes and not self._area.kept():  # minutes of synthesis are too much for a quick look
+            self._area = None
+
+    def _plan(self, target: str, schemes: list[str]) -> None:
+        tools, missing = {}, []
+        for tool in platform(target).tools:
+            try:
+                tools[tool.name] = tool.version()
+            except ToolError:
+                missing.append(tool)
+        if missing:
+            reason = f"missing {', '.join(tool.name for tool in missing)}"
+            self._skipped.append(Skipped(target, reason, list(dict.fromkeys(tool.package for tool in missing))))
+            return
+        self._tools |= tools
+        repeatable = target in IMPLS and target != "native"
+        versions = (*tools.values(), *provenance.packages().values()) if repeatable else None
+        for impl in IMPLS.get(target, [None]):
+            for scheme in schemes:
+                self._exchanges[Job(measurements.exchange, (target, impl, scheme), versions)] = target, scheme
+        if target == "sim":
+            self._timeline = Job(measurements.timeline, (self._featured,), versions)
+            self._area = Job(measurements.area, (), versions)
+
+    @property
+    def jobs(self) -> list[Job]:
+        """Synthesis is by far the longest, so it starts first."""
+        return [job for job in (self._area, *self._exchanges, self._timeline) if job]
+
+    def results(self, done: Mapping[Job, Json]) -> Results:
+        """Raises DeviceError unless all places gave the same bytes."""
+        ran = {job: names for job, names in self._exchanges.items() if "rows" in done[job]}
+        targets = list(dict.fromkeys(target for target, _ in ran.values()))
+        rows = []
+        for id in self._schemes:
+            own = {job: target for job, (target, scheme) in ran.items() if scheme == id}
+            check_agreement(id, {f"{target} {done[job]['impl']}": done[job]["digests"] for job, target in own.items()})
+            rows += [Row(**row) for job in own for row in done[job]["rows"]]
+        clocks = {target: platform(target).clock_hz or done[job]["clock_hz"] for job, (target, _) in ran.items()}
+        return Results(
+            rows,
+            self._featured,
+            provenance.describe(targets, self._tools),
+            {target: clock for target, clock in clocks.items() if clock},
+            self._skipped,
+            [done[job]["refusal"] for job in self._exchanges if job not in ran],
+            done[self._area] if self._area else None,
+            done[self._timeline]["svg"] if self._timeline else None,
+        )
+
+
+def check_agreement(scheme: str, digests: Mapping[str, Mapping[str, str]]) -> None:
+    """`digests` holds those of each output, by the name of the place that made them."""
+    for output in ("pk", "sk", "ct", "ss"):
+        camps = defaultdict(list)
+        for place, each in digests.items():
+            camps[each.get(output)].append(place)
+        if len(camps) > 1:
+            sides = " against ".join(", ".join(camp) for camp in camps.values())
+            raise DeviceError(f"{scheme}: the same coins gave a different {output}: {sides}")

@@ -1,0 +1,52 @@
+"""Open devices under the names that results show, and threads to keep several of them busy."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemsoc.host.api.device import Device
+from kemsoc.host.measure.counts import Count
+from kemsoc.host.targets import IMPLS, open_device, target_name
+
+BASELINE_IMPL = "c"
+
+
+@dataclass(frozen=True)
+class Station:
+    target: str
+    impl: str
+    device: Device
+
+    @property
+    def has_baseline(self) -> bool:
+        """Whether plain C can run on the same CPU, for comparison. A board runs only what it was flashed with."""
+        return self.impl != BASELINE_IMPL and BASELINE_IMPL in IMPLS.get(self.target, ())
+
+    def count(self, scheme: str, operation: str, cycles: int | None) -> Count:
+        return Count(scheme, self.target, self.impl, operation, cycles, self.device.cycle_kind)
+
+
+class Stations:
+    """Leaving the `with` block closes the devices before it waits for the threads, so Ctrl-C ends their calls."""
+
+    def __init__(self, threads: int) -> None:
+        self.threads = ThreadPoolExecutor(threads)
+        self._devices = ExitStack()
+
+    def __enter__(self) -> "Stations":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        self._devices.close()
+        self.threads.shutdown()
+
+    def open(self, target: str, impl: str | None, *, trace: Path | None = None) -> Station:
+        device = self._devices.enter_context(open_device(target, impl, trace=trace))
+        return Station(target_name(target), device._impl, device)
+
+    def adopt(self, station: Station) -> Station:
+        """For a device that was opened in another way."""
+        self._devices.enter_context(station.device)
+        return station

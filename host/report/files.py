@@ -1,0 +1,52 @@
+"""The files of a comparison."""
+
+import csv
+import io
+import json
+from dataclasses import asdict, astuple, fields
+from pathlib import Path
+
+from kemsoc.host.measure.compare import published
+from kemsoc.host.measure.compare.results import Results
+from kemsoc.host.measure.compare.rows import Row
+from kemsoc.host.report import figures, page, tables
+from kemsoc.support import drafts
+
+REPORT = "report.html"
+RUN_FORMAT = 1
+
+
+def write(results: Results, folder: Path) -> list[Row]:
+    """Returns the rows of results.json."""
+    sources = published.sources(results)
+    rows = results.rows + published.rows(sources)
+    table = tables.main_table(results)
+    run = {
+        "format": RUN_FORMAT,
+        **results.provenance,
+        "clock_hz": results.clocks,
+        "skipped": [asdict(each) for each in results.skipped],
+        "refused": results.refusals,
+        "area": results.area and {key: results.area[key] for key in ("soc", "accel", "units")},
+    }
+    contents = {
+        REPORT: page.html(results, sources),
+        "results.json": json.dumps([asdict(row) for row in rows], indent=2) + "\n",
+        "results.csv": _csv(rows),
+        "results.md": tables.markdown(table),
+        "results.tex": tables.latex(table),
+        "run.json": json.dumps(run, indent=2) + "\n",
+        "chart.svg": figures.poster(results),
+    }
+    drafts.write({folder / name: text for name, text in contents.items()})
+    return rows
+
+
+def _csv(rows: list[Row]) -> str:
+    def inert(cell: object) -> object:
+        """A board's name is the user's text, and a spreadsheet must not take it for a formula."""
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+    text = io.StringIO()
+    csv.writer(text).writerows([[field.name for field in fields(Row)], *(map(inert, astuple(row)) for row in rows)])
+    return text.getvalue()

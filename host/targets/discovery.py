@@ -1,0 +1,139 @@
+"""The targets cortex-m4 and cortex-m0: a Discovery board's own image, emulated."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache as memoize
+
+from kemsoc.errors import DeviceError, InputError
+from kemsoc.host.api.device import Device, Memory, lizard_refusal
+from kemsoc.host.api.kem import Kem
+from kemsoc.host.api.names import find_scheme
+from kemsoc.host.link.emulator_port import EmulatorPort
+from kemsoc.sim.cortex_m.board import Board
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache
+from kemsoc.sw.firmware.image import Image
+from kemsoc.sw.firmware.stm32 import build
+from kemsoc.sw.firmware.stm32.chips import CHIPS, F407, RAM_START, Chip
+
+RNG_NOISE_SCHEME = "newhope-usenix"
+
+_TRIAL_RAM = 32 * 1024  # more than any image lacks
+
+
+def open_device(target: str, impl: str, *, uart: bool = False) -> Device:
+    chip = CHIPS[target]
+    return Reflashed(chip, impl, uart=uart) if chip.image_per_scheme else Discovery(chip, impl, SCHEMES, uart=uart)
+
+
+def open_rng_noise(impl: str) -> Device:
+    """The STM32F407 with newhope-usenix alone, whose noise comes from the RNG and not from ChaCha20."""
+    return Discovery(F407, impl, [RNG_NOISE_SCHEME], variant="rng-noise")
+
+
+class Discovery(Device):
+    """A board with one image."""
+
+    def __init__(
+        self,
+        chip: Chip,
+        impl: str,
+        schemes: Iterable[str],
+        *,
+        uart: bool = False,
+        spare_ram: int = 0,
+        variant: str | None = None,
+    ) -> None:
+        self._chip = chip
+        self._board = Board(chip, build.image(chip, impl, schemes, variant=variant), spare_ram=spare_ram)
+        super().__init__(EmulatorPort(f"the emulated {chip.name}", self._board, uart=uart), "modelled")
+
+    def _memory(self, scheme: str) -> Memory:
+        statics, code = _linked_alone(self._chip, self._impl, scheme)
+        return Memory(self._board.call_stack + statics, code)
+
+
+@memoize
+def _linked_alone(chip: Chip, impl: str, scheme: str) -> tuple[int, int]:
+    """The bytes of RAM and of flash that a scheme's three calls bring into a program."""
+    calls = [f"kemsoc_{SCHEMES[scheme].c_name}_{call}" for call in ("keypair", "enc", "dec")]
+    program = Image.read(build.library_program(chip, impl, calls))
+    return program.symbols["statics_end"] - RAM_START, len(program.rom)
+
+
+class Reflashed(Discovery):
+    """A board too small for two schemes. Each Kem gets the image of its own scheme, as if the board were reflashed."""
+
+    def __init__(self, chip: Chip, impl: str, *, uart: bool = False) -> None:
+        self._uart = uart
+        self._closed = False
+        self._loaded: dict[str, Discovery] = {}
+        super().__init__(chip, impl, list(SCHEMES)[:1], uart=uart)  # any image can send the greeting
+
+    @property
+    def schemes(self) -> tuple[str, ...]:
+        """The ids of the schemes that fit the chip."""
+        return tuple(filter(self._runs, SCHEMES))
+
+    def _runs(self, scheme: str, *, short_sk: bool = False) -> bool:
+        return scheme in SCHEMES and not misfit(self._chip, self._impl, scheme, short_sk=short_sk)
+
+    def kem(self, scheme: str, *, short_sk: bool = False) -> Kem:
+        id = find_scheme(scheme).id
+        if id not in SCHEMES:
+            raise lizard_refusal(self._link.port.name, id)
+        if reason := misfit(self._chip, self._impl, id, short_sk=short_sk is True):
+            raise InputError(reason)
+        return self._running(id).kem(id, short_sk=short_sk)
+
+    def _running(self, scheme: str) -> Discovery:
+        if self._closed:
+            raise DeviceError(f"the connection to {self._link.port.name} is closed")
+        if scheme not in self._loaded:
+            self._loaded[scheme] = Discovery(self._chip, self._impl, [scheme], uart=self._uart)
+        return self._loaded[scheme]
+
+    def _memory(self, scheme: str) -> Memory:
+        return self._running(scheme)._memory(scheme)
+
+    def close(self) -> None:
+        self._closed = True
+        super().close()
+        for device in self._loaded.values():
+            device.close()
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """What an image of one scheme needs, in bytes. RAM holds the server's buffer and the deepest stack."""
+
+    flash: int
+    ram: int
+
+
+def footprint(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> Footprint:
+    """Runs one exchange on a chip with RAM to spare. No call's stack depends on its data, so one is enough."""
+    elf = build.image(chip, impl, [scheme])
+
+    def measure() -> tuple[int, int]:
+        device = Discovery(chip, impl, [scheme], spare_ram=_TRIAL_RAM)
+        with device:
+            kem = device.kem(scheme, short_sk=short_sk)
+            keys = kem.keygen()
+            kem.decaps(keys.sk, kem.encaps(keys.pk).ct)
+        board = device._board
+        return len(board.core.image.rom), board.core.ram.stop - board.lowest_stack
+
+    return Footprint(*cache.remember(f"footprint-{chip.core}-{impl}-{scheme}", lambda: [elf, str(short_sk)], measure))
+
+
+def misfit(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> str | None:
+    """Why the scheme does not fit, if it does not."""
+    needs = footprint(chip, impl, scheme, short_sk=short_sk)
+    if needs.flash <= chip.flash_bytes and needs.ram <= chip.ram_bytes:
+        return None
+    return (
+        f"{scheme}{' with short_sk' if short_sk else ''} does not fit the {chip.name}: with impl {impl} it needs "
+        f"{needs.ram:,} bytes of RAM and {needs.flash:,} of flash, "
+        f"and the chip has {chip.ram_bytes:,} and {chip.flash_bytes:,}"
+    )

@@ -1,0 +1,147 @@
+"""Keeps build products under a hash of everything that went into them."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+import filelock
+import platformdirs
+
+from kemsoc.errors import ToolError
+from kemsoc.support import interrupts
+
+Inputs = Sequence[str | Path]
+
+KEEP_ENTRIES = 4  # of each kind, however old they are
+KEEP_SECONDS = 3600  # since its last use, for any entry: another run may be about to open it
+
+_RESULT = "result.json"
+
+
+def folder() -> Path:
+    return Path(os.environ.get("KEMSOC_CACHE") or platformdirs.user_cache_dir("kemsoc")).expanduser().absolute()
+
+
+def is_writable(path: Path) -> bool:
+    """Whether a folder can be made there, or filled if it exists."""
+    existing = next(each for each in (path, *path.parents) if os.path.exists(each))
+    return existing.is_dir() and os.access(existing, os.W_OK)
+
+
+def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Callable[[Path], None]) -> Path:
+    """Returns the folder that `make` filled for these inputs, calling it only if there is none.
+
+    An input is a string, a file or a folder of files. `make` works in a folder that is renamed afterwards, so its
+    products must not hold their own path. An entry appears whole or not at all, and never changes. A build that
+    has a `title` shows it on stderr.
+    """
+    shelf = folder() / kind
+    while True:
+        key = _digest(inputs())
+        entry = shelf / key
+        if _use(entry):
+            return entry
+        try:
+            shelf.mkdir(parents=True, exist_ok=True)
+            with _progress(title) if title else nullcontext(), filelock.FileLock(shelf / "lock"):
+                if entry.is_dir():  # another run built it while this one waited
+                    continue
+                _prune(shelf)
+                work = shelf / f"{secrets.token_hex(8)}.partial"
+                try:
+                    work.mkdir()
+                    make(work)
+                    if _digest(inputs()) == key:  # otherwise a source was edited during the build
+                        work.rename(entry)
+                finally:
+                    with interrupts.held():
+                        shutil.rmtree(work, ignore_errors=True)
+        except OSError as error:
+            raise ToolError(f"cannot build in {shelf}: {error}. KEMSOC_CACHE names another folder.") from error
+
+
+def remember(kind: str, inputs: Callable[[], Inputs], compute: Callable[[], object]) -> Any:
+    """What `compute` gives for these inputs, which must be JSON and not null. A read-only cache only costs time."""
+    if (result := recall(kind, inputs())) is not None:
+        return result
+    if not is_writable(folder() / kind):
+        return compute()
+
+    def make(work: Path) -> None:
+        (work / _RESULT).write_text(json.dumps(compute()))
+
+    return json.loads((build(kind, None, inputs, make) / _RESULT).read_bytes())
+
+
+def recall(kind: str, inputs: Inputs) -> Any:
+    """What `remember` has kept, or None. Does not wait for a run that is computing it."""
+    entry = folder() / kind / _digest(inputs)
+    if _use(entry):
+        with suppress(OSError, ValueError, RecursionError):
+            return json.loads((entry / _RESULT).read_bytes())
+        shutil.rmtree(entry, ignore_errors=True)  # it is damaged, as a power cut can leave it
+    return None
+
+
+def _use(entry: Path) -> bool:
+    with suppress(OSError):  # it may be missing, and a read-only cache still serves
+        os.utime(entry)
+    return os.path.isdir(entry)
+
+
+def _digest(inputs: Inputs) -> str:
+    digest = hashlib.sha256()
+    for item in inputs:
+        for part in _parts(item):
+            digest.update(len(part).to_bytes(8, "little") + part)
+    return digest.hexdigest()[:24]
+
+
+def _parts(item: str | Path) -> Iterator[bytes]:
+    """Names and contents, but no location, so that two checkouts share their builds."""
+    if isinstance(item, str):
+        yield os.fsencode(item)
+        return
+    yield os.fsencode(item.name)
+    if item.is_dir():
+        children = sorted(path for path in item.iterdir() if not path.name.startswith((".", "__pycache__")))
+        yield b"%d" % len(children)
+        for child in children:
+            yield from _parts(child)
+    else:
+        yield item.read_bytes()
+
+
+def _prune(shelf: Path) -> None:
+    """Removes what interrupted builds left, and the entries that were used least recently. Needs the shelf's lock."""
+    entries = [path for path in shelf.iterdir() if path.is_dir() and not path.suffix]
+    for entry in sorted(entries, key=os.path.getmtime, reverse=True)[KEEP_ENTRIES:]:
+        if time.time() - entry.stat().st_mtime > KEEP_SECONDS:
+            entry.rename(entry.with_suffix(".partial"))  # so that no half-removed entry is ever found
+    for remains in shelf.glob("*.partial"):
+        shutil.rmtree(remains, ignore_errors=True)
+
+
+@contextmanager
+def _progress(title: str) -> Iterator[None]:
+    start = time.monotonic()
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+        columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+            progress.add_task(title, total=None)
+            yield
+    else:
+        print(f"{title} ...", file=sys.stderr, flush=True)
+        yield
+    print(f"{title}: {time.monotonic() - start:.0f} s", file=sys.stderr, flush=True)

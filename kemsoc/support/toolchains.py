@@ -1,0 +1,215 @@
+"""The external tools: what each is for, which Debian package holds it, and the flags that builds give it."""
+
+import os
+import platform
+import re
+import shlex
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from kemsoc.errors import ToolError
+from kemsoc.support import drafts, interrupts
+
+Command = Sequence[str | Path]
+
+ON_AARCH64 = (platform.system(), platform.machine()) == ("Linux", "aarch64")
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program, or a library that a compiler has to find."""
+
+    name: str
+    package: str
+    purpose: str
+    compiler: "Tool | None" = None  # for a library: the compiler that uses it,
+    probe: tuple[str, ...] = ()  # the flags that bring in its macros,
+    version_macro: str = ""  # and the macro that holds its version
+    oldest: int = 0  # the first major version that works
+
+    def version(self) -> str:
+        """One line that identifies the installed tool. Raises ToolError if there is none."""
+        command = [self.compiler.name, *self.probe, "-E", "-P", "-"] if self.compiler else [self.name, "--version"]
+        try:
+            answer = subprocess.run(command, input=self.version_macro, capture_output=True, text=True, check=True)
+            line = answer.stdout.strip().splitlines()[0].strip('"')
+        except (OSError, subprocess.CalledProcessError, IndexError):
+            raise ToolError(
+                f"{self.name} is missing or does not run, and is needed to {self.purpose}. "
+                f"On Debian or Ubuntu: sudo apt install {self.package}"
+            ) from None
+        if (major := re.search(r"(\d+)\.", line)) and int(major[1]) < self.oldest:
+            raise ToolError(
+                f"{line} is too old to {self.purpose}. Install version {self.oldest} or later of {self.package}, "
+                "as Debian 12, Ubuntu 24.04 and conda-forge have."
+            )
+        return line
+
+
+GCC = Tool("gcc", "gcc", "build the native target")
+GXX = Tool("g++", "g++", "compile the simulator")
+MAKE = Tool("make", "make", "compile the simulator")
+VERILATOR = Tool("verilator", "verilator", "simulate the SoC", oldest=5)
+ZLIB = Tool("zlib", "zlib1g-dev", "write waveforms", GXX, ("-imacros", "zlib.h"), "ZLIB_VERSION")
+RISCV_GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "build the SoC's firmware")
+PICOLIBC = Tool(
+    "picolibc",
+    "picolibc-riscv64-unknown-elf",
+    "build the SoC's firmware",
+    RISCV_GCC,
+    ("--specs=picolibc.specs", "-imacros", "picolibc.h"),
+    "_PICOLIBC_VERSION",
+)
+CORTEX_M_GCC = Tool("arm-none-eabi-gcc", "gcc-arm-none-eabi", "build the Cortex-M images")
+NEWLIB = Tool(
+    "newlib",
+    "libnewlib-arm-none-eabi",
+    "build the Cortex-M images",
+    CORTEX_M_GCC,
+    ("-imacros", "newlib.h"),
+    "_NEWLIB_VERSION",
+)
+AARCH64_GCC = Tool("aarch64-linux-gnu-gcc", "gcc" if ON_AARCH64 else "gcc-aarch64-linux-gnu", "build for cortex-a53")
+AARCH64_GLIBC = Tool(
+    "glibc for AArch64",
+    "libc6-dev" if ON_AARCH64 else "libc6-dev-arm64-cross",
+    "build for cortex-a53",
+    AARCH64_GCC,
+    ("-imacros", "features.h"),
+    "__GLIBC__.__GLIBC_MINOR__",
+)
+QEMU_AARCH64 = Tool("qemu-aarch64", "qemu-user", "test the programs for ARM Linux")
+AARCH32_GCC = Tool("arm-linux-gnueabihf-gcc", "gcc-arm-linux-gnueabihf", "build for cortex-a53-32")
+AARCH32_GLIBC = replace(
+    AARCH64_GLIBC,
+    name="glibc for AArch32",
+    package="libc6-dev-armhf-cross",
+    purpose=AARCH32_GCC.purpose,
+    compiler=AARCH32_GCC,
+)
+PKG_CONFIG = Tool("pkg-config", "pkg-config", "test the installed C library")
+GIT = Tool("git", "git", "test the install from a git URL")
+TOOLS: tuple[Tool, ...] = (GCC, GXX, MAKE, VERILATOR, ZLIB, RISCV_GCC, PICOLIBC, CORTEX_M_GCC, NEWLIB)
+TOOLS += (AARCH64_GCC, AARCH64_GLIBC, QEMU_AARCH64, AARCH32_GCC, AARCH32_GLIBC)
+TOOLS += (PKG_CONFIG, GIT)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A C compiler with its flags, which serve both to compile and to link."""
+
+    name: str
+    compiler: Tool
+    flags: tuple[str, ...]
+    libraries: tuple[Tool, ...] = ()
+
+    @property
+    def command(self) -> list[str]:
+        return [self.compiler.name, *self.flags]
+
+    def identity(self) -> list[str]:
+        """Everything about the toolchain that can change its output."""
+        return [*(tool.version() for tool in (self.compiler, *self.libraries)), *self.command]
+
+
+WARNINGS = ("-Wall", "-Wextra", "-Werror")
+_C = ("-std=c11", "-g", *WARNINGS)
+# Tracking variables for the debugger through the vectorised loops would triple the time of a build.
+_A53 = (*_C, "-g1", "-O3", "-march=armv8-a", "-mtune=cortex-a53")
+
+NATIVE = Toolchain("native", GCC, _A53 if ON_AARCH64 else (*_C, "-O2"))
+NATIVE_SANITIZED = Toolchain(
+    "native-sanitized", GCC, (*_C, "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+)
+VEXRISCV = Toolchain(
+    "vexriscv",
+    RISCV_GCC,
+    (
+        *_C,
+        "-O2",
+        # Version 2.2 of the ISA has the CSR instructions in its base. Naming Zicsr would select the 64-bit libraries.
+        *("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32"),
+        # The default build of picolibc is the smallest, and its memcpy is ten times slower.
+        *("--specs=picolibc.specs", "--picolibc-buildtype=release"),
+        *("-ffunction-sections", "-fdata-sections"),
+    ),
+    (PICOLIBC,),
+)
+_CORTEX_M = (*_C, "-O2", "-mthumb", "-ffunction-sections", "-fdata-sections")
+CORTEX_M0 = Toolchain("cortex-m0", CORTEX_M_GCC, (*_CORTEX_M, "-mcpu=cortex-m0"), (NEWLIB,))
+CORTEX_M4 = Toolchain(
+    "cortex-m4", CORTEX_M_GCC, (*_CORTEX_M, "-mcpu=cortex-m4", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"), (NEWLIB,)
+)
+AARCH64_LINUX = Toolchain("aarch64-linux", AARCH64_GCC, _A53, (AARCH64_GLIBC,))
+# With no operating system, nothing supports the hardening that some distributions switch on.
+_BARE = ("-fno-pie", "-fno-stack-protector", "-U_FORTIFY_SOURCE")
+CORTEX_A53 = Toolchain("cortex-a53", AARCH64_GCC, (*_A53, *_BARE), (AARCH64_GLIBC,))
+# A32, since the model has no rules for Thumb.
+CORTEX_A53_32 = Toolchain(
+    "cortex-a53-32", AARCH32_GCC, (*_A53, *_BARE, "-marm", "-mfpu=neon-fp-armv8"), (AARCH32_GLIBC,)
+)
+
+# Generated Verilog is not ours to lint, and no register that matters is left without a reset.
+VERILATOR_FLAGS = (
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
+    *("-O3", "--x-assign", "fast", "--x-initial", "fast"),
+    *("--output-split-cfuncs", "1000"),  # the compiler's time grows faster than a function's length
+)
+MODEL_FLAGS = ("OPT_FAST=-O2", "OPT_GLOBAL=-O0")
+# Writing the waveform takes most of the time, and that code is in Verilator's runtime.
+TRACED_MODEL_FLAGS = ("OPT_FAST=-Og", "OPT_GLOBAL=-O1")
+HARNESS_FLAGS = ("-std=c++17", "-O2", *WARNINGS)
+
+JOBS = os.cpu_count() or 1
+_LOG_LINES = 40
+
+
+def run(*commands: Command, cwd: Path) -> None:
+    """Runs the commands, one on each core. Raises ToolError if one fails. No child outlives an exception."""
+    waiting = [[str(word) for word in command] for command in commands]
+    running: dict[subprocess.Popen[bytes], tuple[list[str], IO[bytes]]] = {}
+    # An outer make's flags and job server are not meant for ours.
+    environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "MFLAGS")}
+    with drafts.scratch_folder() as scratch, ExitStack() as logs:
+        environment["TMPDIR"] = str(scratch)  # a compiler that is killed leaves its temporary files
+        try:
+            while waiting or running:
+                while waiting and len(running) < JOBS:
+                    command = waiting.pop(0)
+                    with interrupts.held():
+                        log: IO[bytes] = logs.enter_context(tempfile.TemporaryFile())
+                        running[_start(command, cwd, environment, log)] = command, log
+                time.sleep(0.01)
+                for process in [process for process in running if process.poll() is not None]:
+                    command, log = running.pop(process)
+                    if process.returncode:
+                        log.seek(0)
+                        output = log.read().decode(errors="replace").splitlines()[-_LOG_LINES:]
+                        summary = f"{command[0]} failed with status {process.returncode}: {shlex.join(command)}"
+                        raise ToolError("\n".join([summary, *output]))
+        finally:
+            with interrupts.held():
+                _kill(running)
+
+
+def _start(command: list[str], cwd: Path, environment: dict[str, str], log: IO[bytes]) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
+            command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
+        )
+    except OSError as error:
+        raise ToolError(f"cannot run {command[0]}: {error.strerror}") from None
+
+
+def _kill(processes: Iterable[subprocess.Popen[bytes]]) -> None:
+    for process in processes:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

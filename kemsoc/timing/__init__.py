@@ -1,0 +1,1 @@
+"""The cycle models of the ARM cores."""

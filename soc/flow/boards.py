@@ -1,0 +1,75 @@
+"""The FPGA boards, and the choices that one build makes. Imports neither LiteX nor Amaranth."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kemsoc.errors import InputError
+from kemsoc.spec.messages import BAUD_RATE
+from kemsoc.spec.schemes import SCHEMES
+
+TOP = "kemsoc_soc"
+CLOCK_STEP_HZ = 5_000_000  # every board's PLL can make the multiples of this
+LEAST_CLOCK_HZ, MOST_CLOCK_HZ = 10_000_000, 200_000_000
+CLOCKS_PER_BIT = 16  # at least, on the serial line
+
+
+@dataclass(frozen=True)
+class Variant:
+    part: str
+    loader_name: str  # openFPGALoader's
+    fits_without_dsp: bool = False
+
+
+@dataclass(frozen=True)
+class Board:
+    """The first variant and the first toolchain are the defaults."""
+
+    variants: Mapping[str, Variant]
+    toolchains: tuple[str, ...]
+    clock_hz: int
+
+
+BOARDS = {
+    "arty": Board(
+        {
+            "a7-35": Variant("xc7a35ticsg324-1L", "arty_a7_35t"),
+            "a7-100": Variant("xc7a100tcsg324-1", "arty_a7_100t", fits_without_dsp=True),
+        },
+        ("vivado", "openxc7"),
+        100_000_000,
+    ),
+    "ulx3s": Board({"85f": Variant("LFE5U-85F-6BG381C", "ulx3s")}, ("trellis",), 50_000_000),
+}
+
+
+@dataclass(frozen=True)
+class Design:
+    board: str
+    variant: str
+    toolchain: str
+    clock_hz: int
+    baud_rate: int = BAUD_RATE
+    schemes: tuple[str, ...] = tuple(SCHEMES)
+    dsp: bool = True
+    bare: bool = False
+
+    def __post_init__(self) -> None:
+        if not LEAST_CLOCK_HZ <= self.clock_hz <= MOST_CLOCK_HZ:
+            raise InputError(
+                f"the clock must be from {LEAST_CLOCK_HZ / 1e6:g}e6 to {MOST_CLOCK_HZ / 1e6:g}e6 Hz, "
+                f"not {self.clock_hz}"
+            )
+        fastest = self.clock_hz // CLOCKS_PER_BIT
+        if not 0 < self.baud_rate <= fastest:
+            raise InputError(f"at this clock the baud rate must be from 1 to {fastest}, not {self.baud_rate}")
+        if not self.dsp and not self.chip.fits_without_dsp:
+            raise InputError(f"only the Arty's variant a7-100 can do without DSP blocks, not {self.variant}")
+
+    @classmethod
+    def default(cls, name: str) -> "Design":
+        board = BOARDS[name]
+        return cls(name, next(iter(board.variants)), board.toolchains[0], board.clock_hz)
+
+    @property
+    def chip(self) -> Variant:
+        return BOARDS[self.board].variants[self.variant]

@@ -1,0 +1,70 @@
+"""Writes the SoC as files: Verilog for a simulator, and the addresses that firmware is built against.
+
+`python -m kemsoc.soc.flow.export FOLDER` does both for the simulator's platform.
+"""
+
+import logging
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from litex.soc.integration import export
+from litex.soc.integration.builder import Builder
+
+from kemsoc.soc.flow.boards import TOP
+from kemsoc.soc.platforms import sim
+from kemsoc.soc.system.soc import KemSoC
+
+# LiteX's banners hold the time, and the commit of whatever repository it happens to be installed in.
+_STAMP = re.compile(r"^//.*(LiteX sha1|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d).*\n", re.MULTILINE)
+
+
+def write_addresses(soc: KemSoC, folder: Path) -> None:
+    """Writes `generated/` as LiteX lays it out, and `csr.json`, for a finalised SoC."""
+    csr_base = soc.mem_regions["csr"].origin
+    files = {
+        "generated/csr.h": export.get_csr_header(soc.csr_regions, soc.constants, csr_base, with_access_functions=False),
+        "generated/soc.h": export.get_soc_header(soc.constants, with_access_functions=False),
+        "generated/regions.ld": export.get_linker_regions(soc.mem_regions),
+        "csr.json": export.get_csr_json(soc.csr_regions, soc.constants, soc.mem_regions),
+    }
+    for name, text in files.items():
+        _write(folder / name, text)
+
+
+def write(soc: KemSoC, folder: Path) -> tuple[dict[str, str], list[str]]:
+    """Fills `gateware/` with all the Verilog, and `software/` with the addresses.
+
+    Returns the pin of each port, and the constraints that the SoC's parts have added to the platform.
+    """
+    platform = soc.platform
+    builder = Builder(soc, output_dir=str(folder), compile_software=False, compile_gateware=False)
+    platform.output_dir = builder.output_dir
+    gateware = Path(builder.gateware_dir)
+    gateware.mkdir(parents=True, exist_ok=True)
+
+    fragment = soc.get_fragment()
+    platform.finalize(fragment)
+    verilog = platform.get_verilog(fragment, name=TOP)
+    _write(gateware / f"{TOP}.v", verilog.main_source)
+    for name, text in verilog.data_files.items():
+        _write(gateware / name, text)
+    for source, *_ in platform.sources:
+        if not os.path.samefile(Path(source).parent, gateware):
+            shutil.copy(source, gateware)
+    write_addresses(soc, folder / "software")
+    ports, constraints = platform.resolve_signals(verilog.ns)
+    return {port: pins[0] for port, pins, *_ in ports}, constraints
+
+
+def _write(path: Path, text: str) -> None:
+    """Leaves out LiteX's stamps, so that the same design gives the same files and is not compiled again."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(_STAMP.sub("", text), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.WARNING)
+    write(sim.SoC(), Path(sys.argv[1]))

@@ -1,0 +1,55 @@
+"""What every toolchain starts from: a design's Verilog, its firmware as the ROM's contents, and its pins."""
+
+import json
+import struct
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kemsoc.errors import InputError
+from kemsoc.soc.flow import provenance
+from kemsoc.soc.flow.boards import CLOCK_STEP_HZ, TOP, Design
+from kemsoc.support import cache, toolchains
+from kemsoc.sw.firmware import build as firmware
+from kemsoc.sw.firmware.image import Image
+
+ROM = f"{TOP}_rom.init"
+IO_STANDARD = "LVCMOS33"  # of every pin in use, on every board
+
+
+@dataclass(frozen=True)
+class Sources:
+    files: Mapping[str, str]  # by name; they refer to each other without a folder
+    pins: Mapping[str, str]  # by port
+    constraints: Sequence[str]  # further ones, in the language of the chip maker's tool
+    clock: str  # the port of the board's oscillator
+    clock_period_ns: float
+
+    @property
+    def verilog(self) -> list[str]:
+        return sorted(name for name in self.files if name.endswith(".v"))
+
+
+def sources(design: Design) -> Sources:
+    soc = _elaborated(design)
+    ports = json.loads((soc / "ports.json").read_text())
+    if "refusal" in ports:
+        raise InputError(f"{ports['refusal']}; it can make any multiple of {CLOCK_STEP_HZ / 1e6:g} MHz")
+    files = {file.name: file.read_text(encoding="utf-8") for file in sorted((soc / "gateware").iterdir())}
+    # A bare SoC gets the same firmware. It could not run it, but an empty ROM would be optimised away.
+    whole = _elaborated(replace(design, bare=False))
+    elf = firmware.litex("accel", whole / "software", [whole.name], schemes=design.schemes)
+    size = json.loads((soc / "software" / "csr.json").read_text())["memories"]["rom"]["size"]
+    words = struct.iter_unpack("<I", Image.read(elf).rom.ljust(size, b"\0"))
+    files[ROM] = "".join(f"{word:08x}\n" for (word,) in words)
+    return Sources(files, **ports)
+
+
+def _elaborated(design: Design) -> Path:
+    arguments = [design.board, str(design.clock_hz), str(design.baud_rate), *(() if design.bare else design.schemes)]
+
+    def make(work: Path) -> None:
+        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.elaborate", *arguments], cwd=work)
+
+    return cache.build("soc-board", "Generating the SoC's Verilog", lambda: [*provenance.inputs(), *arguments], make)

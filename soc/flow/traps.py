@@ -1,0 +1,30 @@
+"""Finds the cells and modes for which nextpnr-xilinx has made bitstreams that route, and then compute wrong values."""
+
+from collections.abc import Iterator
+
+from kemsoc.soc.flow.netlist import Cell, Netlist
+
+# Not among them: shift registers, distributed RAM and latches.
+_ALLOWED = {
+    *(f"LUT{inputs}" for inputs in range(1, 7)),
+    *("INV", "MUXF7", "MUXF8", "CARRY4", "FDRE", "FDSE", "FDCE", "FDPE"),
+    *("DSP48E1", "RAMB18E1", "RAMB36E1", "IBUF", "OBUF", "BUFG", "PLLE2_ADV"),
+}
+_CASCADE_INPUTS = ("ACIN", "BCIN", "PCIN", "CARRYCASCIN", "MULTSIGNIN", "CASCADEINA", "CASCADEINB")
+_WIDTHS = ("READ_WIDTH_A", "READ_WIDTH_B", "WRITE_WIDTH_A", "WRITE_WIDTH_B")
+
+
+def traps(netlist: Netlist) -> list[str]:
+    """One line for each."""
+    return [f"{cell.name} ({cell.type}): {fault}" for cell in netlist.cells() for fault in _faults(cell)]
+
+
+def _faults(cell: Cell) -> Iterator[str]:
+    if cell.type not in _ALLOWED:
+        yield "not an allowed cell"
+    if any(map(cell.is_wired, _CASCADE_INPUTS)):
+        yield "part of a cascade"
+    if cell.type == "RAMB36E1" and 9 in map(cell.number, _WIDTHS):
+        yield "a port of width 9"
+    if cell.number("DOA_REG") or cell.number("DOB_REG"):
+        yield "an output register"

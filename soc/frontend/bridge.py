@@ -1,0 +1,109 @@
+"""The one place where Amaranth meets LiteX: the accelerator and the entropy source as LiteX modules."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+from amaranth import Shape
+from amaranth.back.verilog import convert
+from amaranth.lib.wiring import In
+from litex.build.generic_platform import GenericPlatform
+from litex.build.xilinx.vivado import XilinxVivadoToolchain
+from litex.gen import LiteXModule
+from litex.soc.integration.soc import SoC
+from litex.soc.interconnect import wishbone
+from litex.soc.interconnect.csr import CSR, CSRConstant
+from migen import Cat, ClockSignal, If, Instance, ResetSignal, Signal
+
+from kemsoc.soc.accel import verilog
+from kemsoc.soc.accel.activity import ACTIVITY
+from kemsoc.soc.accel.core import Accelerator
+from kemsoc.soc.accel.transfer.dma import WISHBONE
+from kemsoc.soc.entropy import health, source
+from kemsoc.soc.entropy.rings import SAMPLE_CYCLES, Rings
+from kemsoc.spec.registers import REGISTERS
+
+NAME = "kemsoc"
+MODULE = "kemsoc_accelerator"
+ENTROPY_MODULE = "kemsoc_entropy"
+
+
+class Bridge(LiteXModule):
+    """The accelerator's registers as CSRs, its DMA as a Wishbone master, and its interrupt line."""
+
+    def __init__(self, platform: GenericPlatform, accelerator: Accelerator) -> None:
+        self._platform, self._accelerator = platform, accelerator
+        self.bus = wishbone.Interface(data_width=32, address_width=32, addressing="word", bursting=True)
+        # LiteX looks for the line here. The accelerator has its own mask, so it needs no EventManager.
+        self.ev = SimpleNamespace(irq=Signal())
+        self.activity = Signal(ACTIVITY.size)
+
+        ports = {
+            "i_clk": ClockSignal(),
+            "i_rst": ResetSignal(),
+            "o_interrupt": self.ev.irq,
+            "o_activity": self.activity,
+        }
+        for name, member in WISHBONE.members.items():
+            ports[f"{'i' if member.flow == In else 'o'}_bus__{name}"] = getattr(self.bus, name)
+        for register in REGISTERS:
+            csr = CSR(Shape.cast(register.layout).width, name=register.name)
+            setattr(self, register.name, csr)
+            if register.writable:
+                # Registered, so that the bus does not reach into the command decoder.
+                written = Signal(csr.size + 1)
+                self.sync += written.eq(Cat(csr.r, csr.re))
+                ports[f"i_registers__{register.name}"] = written
+            else:
+                ports[f"o_registers__{register.name}"] = csr.w
+        self.specials += Instance(MODULE, **ports)
+
+    def do_finalize(self) -> None:
+        _add_verilog(self._platform, MODULE, verilog.convert(self._accelerator, MODULE))
+
+
+class Entropy(LiteXModule):
+    """The entropy source's registers as CSRs. Its noise comes from rings, unless the platform has `noise` pins."""
+
+    def __init__(self, platform: GenericPlatform) -> None:
+        self._platform = platform
+        self.control = CSR(source.CONTROL.size, name="control")
+        self.status = CSR(source.STATUS.size, name="status")
+        self.samples = CSR(source.WORD_SAMPLES, name="samples")
+        # For the firmware, these become ENTROPY_DRAW and so on.
+        fields = (*source.CONTROL, *source.STATUS, *health.ALARMS)
+        masks = {str(name): (2**field.width - 1) << field.offset for name, field in fields}
+        for name, value in {**masks, "window": health.WINDOW, "window_cycles": health.WINDOW * SAMPLE_CYCLES}.items():
+            setattr(self, name, CSRConstant(value, name=name))
+
+        control = Signal(source.CONTROL.size)
+        self.comb += If(self.control.re, control.eq(self.control.r))
+        ports = {"i_control": control, "o_status": self.status.w, "o_samples": self.samples.w}
+
+        pins = platform.request("noise", loose=True)
+        self._source = source.EntropySource(Rings(platform.device) if pins is None else None)
+        if pins is not None:
+            ports |= {"i_i__payload": pins.sample, "i_i__valid": pins.valid, "o_i__ready": pins.ready}
+        elif isinstance(platform.toolchain, XilinxVivadoToolchain):
+            nets = "[get_nets -of_objects [get_cells -hierarchical ring*_stage*]]"
+            platform.add_platform_command(f"set_property ALLOW_COMBINATORIAL_LOOPS TRUE {nets}")
+        self.specials += Instance(ENTROPY_MODULE, i_clk=ClockSignal(), i_rst=ResetSignal(), **ports)
+
+    def do_finalize(self) -> None:
+        _add_verilog(self._platform, ENTROPY_MODULE, convert(self._source, name=ENTROPY_MODULE, emit_src=False))
+
+
+def _add_verilog(platform: GenericPlatform, module: str, text: str) -> None:
+    file = Path(platform.output_dir or "build", "gateware", f"{module}.v")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
+    platform.add_source(str(file))
+
+
+def attach(soc: SoC, accelerator: Accelerator) -> Bridge:
+    """Joins the accelerator to the SoC's CSRs, which must be 32 bits wide, its bus and its interrupts."""
+    bridge = Bridge(soc.platform, accelerator)
+    soc.add_module(NAME, bridge)
+    soc.bus.add_master(NAME, bridge.bus)
+    if soc.irq.enabled:
+        soc.irq.add(NAME, use_loc_if_exists=True)
+    return bridge

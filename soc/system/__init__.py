@@ -1,0 +1,1 @@
+"""The SoC, and the parts that only it has."""

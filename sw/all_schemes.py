@@ -1,8 +1,0 @@
-"""Every id that a user can name: the schemes over rings, and Lizard."""
-
-from .lizard.parameters import LIZARD_SCHEMES, Lizard
-from .schemes import SCHEMES, Scheme
-
-AnyScheme = Scheme | Lizard
-
-ALL_SCHEMES: dict[str, AnyScheme] = {**SCHEMES, **LIZARD_SCHEMES}

@@ -1,0 +1,77 @@
+"""The synthesised Arty design. `make test-netlist` runs this; it takes too long for `make test`."""
+
+from dataclasses import astuple, replace
+
+import pytest
+
+from kemsoc.host.api.device import Device
+from kemsoc.host.link import process_port
+from kemsoc.sim import verilator
+from kemsoc.soc.entropy.rings import RING_LENGTHS
+from kemsoc.soc.flow import yosys
+from kemsoc.soc.flow.area import CAPACITIES, Area, Report
+from kemsoc.soc.flow.boards import Design
+from kemsoc.soc.flow.netlist import Netlist
+from kemsoc.soc.flow.traps import traps
+from kemsoc.support import toolchains
+from tests.schemes.cases import ML_KEM
+from tests.schemes.digests import digest, recorded
+from tests.soc.flow.netlist import gates
+
+ARTY = Design.default("arty")
+OPEN = replace(ARTY, toolchain="openxc7")
+# Each family, and each ring.
+SCHEMES = "newhope-usenix newhope-simple newhope1024cpa newhope512cca newhope-compact768 kyber512 ml-kem-512"
+SCHEMES += " newhope-compact512 newhope-compact1024"
+
+
+def netlist(design):
+    return Netlist.read(yosys.synthesised(design) / yosys.NETLIST)
+
+
+def fits(area, limit):
+    return all(used <= most for used, most in zip(astuple(area), astuple(limit), strict=True))
+
+
+def test_area_with_all_schemes():
+    report = Report.of(netlist(ARTY))
+    assert report.accel.lut <= 13_000
+    assert fits(report.soc, Area(lut=17_000, ff=20_800, dsp=45, bram36=45))
+
+
+def test_area_with_ml_kem_alone():
+    assert Report.of(netlist(replace(ARTY, schemes=tuple(ML_KEM)))).accel.lut <= 10_000
+
+
+def test_the_ring_oscillators_survive():
+    stages = [cell for cell in netlist(ARTY).cells() if cell.type == "LUT1" and "_stage" in cell.name]
+    assert len(stages) == sum(RING_LENGTHS)
+
+
+def test_the_open_flow_fits_and_avoids_its_traps():
+    cells = netlist(OPEN)
+    assert traps(cells) == []
+    assert fits(Report.of(cells).soc, CAPACITIES["a7-35"])
+
+
+def test_the_larger_arty_can_do_without_dsp_blocks():
+    cells = netlist(replace(OPEN, variant="a7-100", dsp=False))
+    assert traps(cells) == []
+    assert fits(Report.of(cells).soc, replace(CAPACITIES["a7-100"], dsp=0))
+
+
+@pytest.fixture(scope="module", params=[ARTY, OPEN], ids=lambda design: design.toolchain)
+def gate_level(request):
+    """The firmware answers only if its power-on self-test has passed on the netlist."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(toolchains, "MODEL_FLAGS", ("OPT_FAST=-Og", "OPT_GLOBAL=-O0"))
+        patch.setattr(process_port, "SILENCE_SECONDS", 300)
+        simulation = verilator.simulation("accel", gateware=gates.gateware(request.param))
+        port = process_port.ProcessPort("the netlist", simulation.command, simulation.cwd)
+        with Device(port, "simulated") as device:
+            yield device
+
+
+@pytest.mark.parametrize("id", SCHEMES.split())
+def test_known_answers_on_the_gates(gate_level, id):
+    assert digest(gate_level, id, 0) == recorded(id)[0]
