@@ -1,42 +1,133 @@
-"""The tables of schemes in `include/kemsoc.h`. Run this module to bring them up to date with the parameters."""
+"""The sizes and calls in `include/kemsoc.h`. Run this module to bring them up to date with the parameters."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.spec.lizard import LIZARD_SCHEMES
-from kemsoc.spec.schemes import SCHEMES
+from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.lizard import LIZARD_SCHEMES, Lizard
+from kemsoc.spec.schemes import SCHEMES, Family, Scheme
 
 PATH = Path(__file__).parent / "include" / "kemsoc.h"
 _GENERATED = re.compile(r"(/\* BEGIN GENERATED[^\n]*\n).*?(/\* END GENERATED)", re.DOTALL)
+_LINE_LENGTH = 120
+
+# A scheme has the attribute `<buffer>_bytes` for each of these that it uses.
+_BUFFERS = ("pk", "sk", "short_sk", "ct", "ss", "keygen_coins", "encaps_coins", "workspace")
 
 
-def _table(macro: str, columns: str, rows: Sequence[tuple[str, Sequence[int]]]) -> str:
-    width = max(len(name) for name, _ in rows) + 1
-    digits = max(len(str(size)) for _, sizes in rows for size in sizes)
-    lines = [
-        f"    X({name + ',':{width}} {name.upper() + ',':{width}} {', '.join(f'{size:{digits}}' for size in sizes)})"
-        for name, sizes in rows
+@dataclass(frozen=True)
+class _Call:
+    """A scheme has the call if it uses all of its buffers."""
+
+    name: str
+    outputs: tuple[str, ...]
+    inputs: tuple[str, ...]
+    summary: str
+    in_fips_203: str = ""  # what ML-KEM adds to the summary
+
+
+_CALLS = (
+    _Call("keypair", ("pk", "sk"), (), "Makes a key pair.", "FIPS 203, Algorithm 19."),
+    _Call(
+        "keypair_derand",
+        ("pk", "sk"),
+        ("keygen_coins",),
+        "Makes a key pair from the caller's coins.",
+        "FIPS 203, Algorithm 16, with coins = d || z.",
+    ),
+    _Call(
+        "enc",
+        ("ct", "ss"),
+        ("pk",),
+        "Makes a shared secret and its ciphertext.",
+        "FIPS 203, Algorithm 20. KEMSOC_BAD_KEY if pk fails the modulus check.",
+    ),
+    _Call(
+        "enc_derand",
+        ("ct", "ss"),
+        ("pk", "encaps_coins"),
+        "Encapsulates with the caller's coins.",
+        "FIPS 203, Algorithm 17, with coins = m. Checks pk as _enc does.",
+    ),
+    _Call(
+        "dec",
+        ("ss",),
+        ("ct", "sk"),
+        "Recovers the shared secret.",
+        "FIPS 203, Algorithm 21. KEMSOC_BAD_KEY if sk fails the hash check.",
+    ),
+    _Call("keypair_short", ("pk", "short_sk"), (), "Makes a key pair with a short secret key."),
+    _Call(
+        "keypair_short_derand",
+        ("pk", "short_sk"),
+        ("keygen_coins",),
+        "Makes a key pair with a short secret key, from the caller's coins.",
+    ),
+    _Call(
+        "dec_short",
+        ("ss",),
+        ("ct", "short_sk"),
+        "Recovers the shared secret with a short secret key.",
+        "Checks the key as _dec does.",
+    ),
+)
+
+
+def _sizes(scheme: AnyScheme) -> dict[str, int]:
+    return {buffer: size for buffer in _BUFFERS if (size := getattr(scheme, f"{buffer}_bytes", None))}
+
+
+def _constants(comment: str, schemes: Iterable[AnyScheme]) -> str:
+    groups = [
+        ",\n".join(
+            f"    KEMSOC_{scheme.c_name.upper()}_{buffer.upper()}_BYTES = {size}"
+            for buffer, size in _sizes(scheme).items()
+        )
+        for scheme in schemes
     ]
-    return f"/* Bytes of {columns}. */\n" + " \\\n".join([f"#define {macro}(X)", *lines]) + "\n"
+    return f"/* {comment} */\nenum {{\n" + ",\n\n".join(groups) + "\n};\n"
+
+
+def _declaration(scheme: AnyScheme, call: _Call) -> str:
+    sizes = _sizes(scheme)
+    parameters = [f"uint8_t {buffer}[{sizes[buffer]}]" for buffer in call.outputs]
+    for buffer in call.inputs:
+        parameters.append(f"const uint8_t {'coins' if buffer.endswith('coins') else buffer}[{sizes[buffer]}]")
+    if "workspace" in sizes:
+        parameters.append("void *workspace")
+
+    prototype = f"int kemsoc_{scheme.c_name}_{call.name}({', '.join(parameters)});"
+    if len(prototype) > _LINE_LENGTH:
+        prototype = prototype.replace("(", "(\n    ")
+
+    is_ml_kem = isinstance(scheme, Scheme) and scheme.family is Family.ML_KEM
+    comment = f"{call.summary} {call.in_fips_203 if is_ml_kem else ''}".strip()
+    return f"/* {comment} */\n{prototype}\n"
+
+
+def _section(scheme: AnyScheme) -> str:
+    if isinstance(scheme, Lizard):
+        note = f"The workspace takes {scheme.workspace_bytes} bytes."
+    elif scheme.cca:
+        note = "CCA-secure: a key pair may be reused."
+    else:
+        note = "Passively secure: a key pair serves one exchange only."
+    calls = [call for call in _CALLS if {*call.outputs, *call.inputs} <= _sizes(scheme).keys()]
+    return f"/* ---- {scheme.id}. {note} ---- */\n\n" + "".join(_declaration(scheme, call) for call in calls)
 
 
 def render() -> str:
-    """The header's text, with its tables made afresh."""
-    schemes = SCHEMES.values()
-    sizes = [
-        (s.c_name, [s.pk_bytes, s.sk_bytes, s.ct_bytes, s.ss_bytes, s.keygen_coins_bytes, s.encaps_coins_bytes])
-        for s in schemes
+    """The header's text, with its generated part made afresh."""
+    # One enumeration for many schemes: in C++, `std::max` of two schemes' sizes compiles only if they have one type.
+    parts = [
+        *map(_section, SCHEMES.values()),
+        *map(_section, LIZARD_SCHEMES.values()),
+        _constants("---- The sizes of the schemes over rings ----", SCHEMES.values()),
+        _constants("---- The sizes of Lizard ----", LIZARD_SCHEMES.values()),
     ]
-    short_sizes = [(s.c_name, [s.short_sk_bytes]) for s in schemes if s.short_sk_bytes]
-    tables = _table("KEMSOC_PRIVATE_SCHEMES", "pk, sk, ct, ss, keygen coins and encaps coins", sizes)
-    tables += _table("KEMSOC_PRIVATE_CCA_SCHEMES", "the short sk", short_sizes)
-    lizards = LIZARD_SCHEMES.values()
-    keys = [(s.c_name, [s.pk_bytes, s.sk_bytes, s.keygen_coins_bytes, s.workspace_bytes]) for s in lizards]
-    kems = [(s.c_name, [s.ct_bytes, s.ss_bytes, s.encaps_coins_bytes]) for s in lizards if s.kem]
-    tables += _table("KEMSOC_PRIVATE_LIZARD_SCHEMES", "pk, sk, keygen coins and workspace", keys)
-    tables += _table("KEMSOC_PRIVATE_LIZARD_KEMS", "ct, ss and encaps coins", kems)
-    return _GENERATED.sub(lambda match: match[1] + tables + match[2], PATH.read_text())
+    return _GENERATED.sub(lambda match: "\n".join([match[1], *parts, match[2]]), PATH.read_text())
 
 
 if __name__ == "__main__":

@@ -1,19 +1,12 @@
 /*
  * kemsoc: post-quantum key encapsulation, on the accelerator or in software. This is the library's only public header.
  *
- * Each scheme in the tables below has these calls, here for ml-kem-768:
+ * Each scheme has its own calls, and constants for its sizes, such as KEMSOC_ML_KEM_768_PK_BYTES. Outputs come first.
+ * The array sizes let GCC 11 and later warn a C program about a buffer that is too small.
  *
- *   int kemsoc_ml_kem_768_keypair(pk, sk);       int kemsoc_ml_kem_768_keypair_derand(pk, sk, coins);
- *   int kemsoc_ml_kem_768_enc(ct, ss, pk);       int kemsoc_ml_kem_768_enc_derand(ct, ss, pk, coins);
- *   int kemsoc_ml_kem_768_dec(ss, ct, sk);
- *
- * A CCA scheme also has _keypair_short, _keypair_short_derand and _dec_short, for a secret key that holds a seed in
- * place of the secret vector. The sizes are the constants
- *
- *   KEMSOC_ML_KEM_768_{PK,SK,SHORT_SK,CT,SS,KEYGEN_COINS,ENCAPS_COINS}_BYTES
- *
- * Lizard's calls take one more argument, last: `void *workspace`, of KEMSOC_LIZARD_KEM_N536_WORKSPACE_BYTES and so on.
- * It needs no preparation, and keeps no secret afterwards. Lizard.CCA has _keypair and _keypair_derand alone.
+ * The coins of a _derand call must be secret, uniformly random and used once. A short secret key, which only the CCA
+ * schemes over rings have, holds a seed in place of the secret vector. Lizard's `workspace` needs no preparation, and
+ * keeps no secret afterwards. Lizard.CCA only makes keys.
  *
  * Buffers may have any alignment and must not overlap. A call uses no heap and returns a status. On any status but
  * KEMSOC_OK, its outputs are all zero.
@@ -50,103 +43,611 @@ int kemsoc_randombytes(uint8_t *out, size_t length);
 
 /* clang-format off */
 /* BEGIN GENERATED: python -m kemsoc.sw.public_header */
-/* Bytes of pk, sk, ct, ss, keygen coins and encaps coins. */
-#define KEMSOC_PRIVATE_SCHEMES(X) \
-    X(newhope_usenix,      NEWHOPE_USENIX,      1824, 1792, 2048,   32,   64,   32) \
-    X(newhope_simple,      NEWHOPE_SIMPLE,      1824, 1792, 2176,   32,   64,   64) \
-    X(newhope512cpa,       NEWHOPE512CPA,        928,  896, 1088,   32,   32,   32) \
-    X(newhope1024cpa,      NEWHOPE1024CPA,      1824, 1792, 2176,   32,   32,   32) \
-    X(newhope512cca,       NEWHOPE512CCA,        928, 1888, 1120,   32,   64,   32) \
-    X(newhope1024cca,      NEWHOPE1024CCA,      1824, 3680, 2208,   32,   64,   32) \
-    X(newhope_compact512,  NEWHOPE_COMPACT512,   800, 1632,  992,   32,   64,   32) \
-    X(newhope_compact768,  NEWHOPE_COMPACT768,  1184, 2400, 1568,   32,   64,   32) \
-    X(newhope_compact1024, NEWHOPE_COMPACT1024, 1568, 3168, 2080,   32,   64,   32) \
-    X(kyber512,            KYBER512,             800, 1632,  736,   32,   64,   32) \
-    X(kyber768,            KYBER768,            1184, 2400, 1088,   32,   64,   32) \
-    X(kyber1024,           KYBER1024,           1568, 3168, 1568,   32,   64,   32) \
-    X(ml_kem_512,          ML_KEM_512,           800, 1632,  768,   32,   64,   32) \
-    X(ml_kem_768,          ML_KEM_768,          1184, 2400, 1088,   32,   64,   32) \
-    X(ml_kem_1024,         ML_KEM_1024,         1568, 3168, 1568,   32,   64,   32)
-/* Bytes of the short sk. */
-#define KEMSOC_PRIVATE_CCA_SCHEMES(X) \
-    X(newhope512cca,       NEWHOPE512CCA,       1024) \
-    X(newhope1024cca,      NEWHOPE1024CCA,      1920) \
-    X(newhope_compact512,  NEWHOPE_COMPACT512,   896) \
-    X(newhope_compact768,  NEWHOPE_COMPACT768,  1280) \
-    X(newhope_compact1024, NEWHOPE_COMPACT1024, 1664) \
-    X(kyber512,            KYBER512,             896) \
-    X(kyber768,            KYBER768,            1280) \
-    X(kyber1024,           KYBER1024,           1664) \
-    X(ml_kem_512,          ML_KEM_512,           896) \
-    X(ml_kem_768,          ML_KEM_768,          1280) \
-    X(ml_kem_1024,         ML_KEM_1024,         1664)
-/* Bytes of pk, sk, keygen coins and workspace. */
-#define KEMSOC_PRIVATE_LIZARD_SCHEMES(X) \
-    X(lizard_cca_n536,  LIZARD_CCA_N536,  1622016,  137216, 2283520, 2061440) \
-    X(lizard_cca_n663,  LIZARD_CCA_N663,  1882112,  169728, 2576128, 2386816) \
-    X(lizard_cca_n816,  LIZARD_CCA_N816,  2457600,  313344, 3557376, 3315392) \
-    X(lizard_cca_n952,  LIZARD_CCA_N952,  2736128,  365568, 3888128, 3698624) \
-    X(lizard_cca_n1088, LIZARD_CCA_N1088, 6553600,  557056, 9207808, 7964864) \
-    X(lizard_cca_n1300, LIZARD_CCA_N1300, 3710976,  665600, 5425152, 5339776) \
-    X(lizard_kem_n536,  LIZARD_KEM_N536,  1130496, 1139104, 1171872, 1525120) \
-    X(lizard_kem_n663,  LIZARD_KEM_N663,  1390592, 1401232, 1434000, 1851648) \
-    X(lizard_kem_n816,  LIZARD_KEM_N816,  1720320, 1739952, 1789104, 2298752) \
-    X(lizard_kem_n952,  LIZARD_KEM_N952,  1998848, 2021744, 2070896, 2662144) \
-    X(lizard_kem_n1088, LIZARD_KEM_N1088, 4587520, 4622400, 4753472, 5388416) \
-    X(lizard_kem_n1300, LIZARD_KEM_N1300, 2727936, 2769600, 2835136, 3630272)
-/* Bytes of ct, ss and encaps coins. */
-#define KEMSOC_PRIVATE_LIZARD_KEMS(X) \
-    X(lizard_kem_n536,  LIZARD_KEM_N536,  17696,    32,    32) \
-    X(lizard_kem_n663,  LIZARD_KEM_N663,  10896,    32,    32) \
-    X(lizard_kem_n816,  LIZARD_KEM_N816,  26928,    48,    48) \
-    X(lizard_kem_n952,  LIZARD_KEM_N952,  31280,    48,    48) \
-    X(lizard_kem_n1088, LIZARD_KEM_N1088, 35904,    64,    64) \
-    X(lizard_kem_n1300, LIZARD_KEM_N1300, 42688,    64,    64)
+
+/* ---- newhope-usenix. Passively secure: a key pair serves one exchange only. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope_usenix_keypair(uint8_t pk[1824], uint8_t sk[1792]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope_usenix_keypair_derand(uint8_t pk[1824], uint8_t sk[1792], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope_usenix_enc(uint8_t ct[2048], uint8_t ss[32], const uint8_t pk[1824]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope_usenix_enc_derand(uint8_t ct[2048], uint8_t ss[32], const uint8_t pk[1824], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope_usenix_dec(uint8_t ss[32], const uint8_t ct[2048], const uint8_t sk[1792]);
+
+/* ---- newhope-simple. Passively secure: a key pair serves one exchange only. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope_simple_keypair(uint8_t pk[1824], uint8_t sk[1792]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope_simple_keypair_derand(uint8_t pk[1824], uint8_t sk[1792], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope_simple_enc(uint8_t ct[2176], uint8_t ss[32], const uint8_t pk[1824]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope_simple_enc_derand(uint8_t ct[2176], uint8_t ss[32], const uint8_t pk[1824], const uint8_t coins[64]);
+/* Recovers the shared secret. */
+int kemsoc_newhope_simple_dec(uint8_t ss[32], const uint8_t ct[2176], const uint8_t sk[1792]);
+
+/* ---- newhope512cpa. Passively secure: a key pair serves one exchange only. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope512cpa_keypair(uint8_t pk[928], uint8_t sk[896]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope512cpa_keypair_derand(uint8_t pk[928], uint8_t sk[896], const uint8_t coins[32]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope512cpa_enc(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[928]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope512cpa_enc_derand(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[928], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope512cpa_dec(uint8_t ss[32], const uint8_t ct[1088], const uint8_t sk[896]);
+
+/* ---- newhope1024cpa. Passively secure: a key pair serves one exchange only. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope1024cpa_keypair(uint8_t pk[1824], uint8_t sk[1792]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope1024cpa_keypair_derand(uint8_t pk[1824], uint8_t sk[1792], const uint8_t coins[32]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope1024cpa_enc(uint8_t ct[2176], uint8_t ss[32], const uint8_t pk[1824]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope1024cpa_enc_derand(uint8_t ct[2176], uint8_t ss[32], const uint8_t pk[1824], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope1024cpa_dec(uint8_t ss[32], const uint8_t ct[2176], const uint8_t sk[1792]);
+
+/* ---- newhope512cca. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope512cca_keypair(uint8_t pk[928], uint8_t sk[1888]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope512cca_keypair_derand(uint8_t pk[928], uint8_t sk[1888], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope512cca_enc(uint8_t ct[1120], uint8_t ss[32], const uint8_t pk[928]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope512cca_enc_derand(uint8_t ct[1120], uint8_t ss[32], const uint8_t pk[928], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope512cca_dec(uint8_t ss[32], const uint8_t ct[1120], const uint8_t sk[1888]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_newhope512cca_keypair_short(uint8_t pk[928], uint8_t short_sk[1024]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_newhope512cca_keypair_short_derand(uint8_t pk[928], uint8_t short_sk[1024], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_newhope512cca_dec_short(uint8_t ss[32], const uint8_t ct[1120], const uint8_t short_sk[1024]);
+
+/* ---- newhope1024cca. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope1024cca_keypair(uint8_t pk[1824], uint8_t sk[3680]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope1024cca_keypair_derand(uint8_t pk[1824], uint8_t sk[3680], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope1024cca_enc(uint8_t ct[2208], uint8_t ss[32], const uint8_t pk[1824]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope1024cca_enc_derand(uint8_t ct[2208], uint8_t ss[32], const uint8_t pk[1824], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope1024cca_dec(uint8_t ss[32], const uint8_t ct[2208], const uint8_t sk[3680]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_newhope1024cca_keypair_short(uint8_t pk[1824], uint8_t short_sk[1920]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_newhope1024cca_keypair_short_derand(uint8_t pk[1824], uint8_t short_sk[1920], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_newhope1024cca_dec_short(uint8_t ss[32], const uint8_t ct[2208], const uint8_t short_sk[1920]);
+
+/* ---- newhope-compact512. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope_compact512_keypair(uint8_t pk[800], uint8_t sk[1632]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope_compact512_keypair_derand(uint8_t pk[800], uint8_t sk[1632], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope_compact512_enc(uint8_t ct[992], uint8_t ss[32], const uint8_t pk[800]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope_compact512_enc_derand(
+    uint8_t ct[992], uint8_t ss[32], const uint8_t pk[800], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope_compact512_dec(uint8_t ss[32], const uint8_t ct[992], const uint8_t sk[1632]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_newhope_compact512_keypair_short(uint8_t pk[800], uint8_t short_sk[896]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_newhope_compact512_keypair_short_derand(uint8_t pk[800], uint8_t short_sk[896], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_newhope_compact512_dec_short(uint8_t ss[32], const uint8_t ct[992], const uint8_t short_sk[896]);
+
+/* ---- newhope-compact768. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope_compact768_keypair(uint8_t pk[1184], uint8_t sk[2400]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope_compact768_keypair_derand(uint8_t pk[1184], uint8_t sk[2400], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope_compact768_enc(uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1184]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope_compact768_enc_derand(
+    uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1184], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope_compact768_dec(uint8_t ss[32], const uint8_t ct[1568], const uint8_t sk[2400]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_newhope_compact768_keypair_short(uint8_t pk[1184], uint8_t short_sk[1280]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_newhope_compact768_keypair_short_derand(uint8_t pk[1184], uint8_t short_sk[1280], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_newhope_compact768_dec_short(uint8_t ss[32], const uint8_t ct[1568], const uint8_t short_sk[1280]);
+
+/* ---- newhope-compact1024. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_newhope_compact1024_keypair(uint8_t pk[1568], uint8_t sk[3168]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_newhope_compact1024_keypair_derand(uint8_t pk[1568], uint8_t sk[3168], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_newhope_compact1024_enc(uint8_t ct[2080], uint8_t ss[32], const uint8_t pk[1568]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_newhope_compact1024_enc_derand(
+    uint8_t ct[2080], uint8_t ss[32], const uint8_t pk[1568], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_newhope_compact1024_dec(uint8_t ss[32], const uint8_t ct[2080], const uint8_t sk[3168]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_newhope_compact1024_keypair_short(uint8_t pk[1568], uint8_t short_sk[1664]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_newhope_compact1024_keypair_short_derand(uint8_t pk[1568], uint8_t short_sk[1664], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_newhope_compact1024_dec_short(uint8_t ss[32], const uint8_t ct[2080], const uint8_t short_sk[1664]);
+
+/* ---- kyber512. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_kyber512_keypair(uint8_t pk[800], uint8_t sk[1632]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_kyber512_keypair_derand(uint8_t pk[800], uint8_t sk[1632], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_kyber512_enc(uint8_t ct[736], uint8_t ss[32], const uint8_t pk[800]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_kyber512_enc_derand(uint8_t ct[736], uint8_t ss[32], const uint8_t pk[800], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_kyber512_dec(uint8_t ss[32], const uint8_t ct[736], const uint8_t sk[1632]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_kyber512_keypair_short(uint8_t pk[800], uint8_t short_sk[896]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_kyber512_keypair_short_derand(uint8_t pk[800], uint8_t short_sk[896], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_kyber512_dec_short(uint8_t ss[32], const uint8_t ct[736], const uint8_t short_sk[896]);
+
+/* ---- kyber768. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_kyber768_keypair(uint8_t pk[1184], uint8_t sk[2400]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_kyber768_keypair_derand(uint8_t pk[1184], uint8_t sk[2400], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_kyber768_enc(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[1184]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_kyber768_enc_derand(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[1184], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_kyber768_dec(uint8_t ss[32], const uint8_t ct[1088], const uint8_t sk[2400]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_kyber768_keypair_short(uint8_t pk[1184], uint8_t short_sk[1280]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_kyber768_keypair_short_derand(uint8_t pk[1184], uint8_t short_sk[1280], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_kyber768_dec_short(uint8_t ss[32], const uint8_t ct[1088], const uint8_t short_sk[1280]);
+
+/* ---- kyber1024. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. */
+int kemsoc_kyber1024_keypair(uint8_t pk[1568], uint8_t sk[3168]);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_kyber1024_keypair_derand(uint8_t pk[1568], uint8_t sk[3168], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_kyber1024_enc(uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1568]);
+/* Encapsulates with the caller's coins. */
+int kemsoc_kyber1024_enc_derand(uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1568], const uint8_t coins[32]);
+/* Recovers the shared secret. */
+int kemsoc_kyber1024_dec(uint8_t ss[32], const uint8_t ct[1568], const uint8_t sk[3168]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_kyber1024_keypair_short(uint8_t pk[1568], uint8_t short_sk[1664]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_kyber1024_keypair_short_derand(uint8_t pk[1568], uint8_t short_sk[1664], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. */
+int kemsoc_kyber1024_dec_short(uint8_t ss[32], const uint8_t ct[1568], const uint8_t short_sk[1664]);
+
+/* ---- ml-kem-512. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. FIPS 203, Algorithm 19. */
+int kemsoc_ml_kem_512_keypair(uint8_t pk[800], uint8_t sk[1632]);
+/* Makes a key pair from the caller's coins. FIPS 203, Algorithm 16, with coins = d || z. */
+int kemsoc_ml_kem_512_keypair_derand(uint8_t pk[800], uint8_t sk[1632], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. FIPS 203, Algorithm 20. KEMSOC_BAD_KEY if pk fails the modulus check. */
+int kemsoc_ml_kem_512_enc(uint8_t ct[768], uint8_t ss[32], const uint8_t pk[800]);
+/* Encapsulates with the caller's coins. FIPS 203, Algorithm 17, with coins = m. Checks pk as _enc does. */
+int kemsoc_ml_kem_512_enc_derand(uint8_t ct[768], uint8_t ss[32], const uint8_t pk[800], const uint8_t coins[32]);
+/* Recovers the shared secret. FIPS 203, Algorithm 21. KEMSOC_BAD_KEY if sk fails the hash check. */
+int kemsoc_ml_kem_512_dec(uint8_t ss[32], const uint8_t ct[768], const uint8_t sk[1632]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_ml_kem_512_keypair_short(uint8_t pk[800], uint8_t short_sk[896]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_ml_kem_512_keypair_short_derand(uint8_t pk[800], uint8_t short_sk[896], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. Checks the key as _dec does. */
+int kemsoc_ml_kem_512_dec_short(uint8_t ss[32], const uint8_t ct[768], const uint8_t short_sk[896]);
+
+/* ---- ml-kem-768. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. FIPS 203, Algorithm 19. */
+int kemsoc_ml_kem_768_keypair(uint8_t pk[1184], uint8_t sk[2400]);
+/* Makes a key pair from the caller's coins. FIPS 203, Algorithm 16, with coins = d || z. */
+int kemsoc_ml_kem_768_keypair_derand(uint8_t pk[1184], uint8_t sk[2400], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. FIPS 203, Algorithm 20. KEMSOC_BAD_KEY if pk fails the modulus check. */
+int kemsoc_ml_kem_768_enc(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[1184]);
+/* Encapsulates with the caller's coins. FIPS 203, Algorithm 17, with coins = m. Checks pk as _enc does. */
+int kemsoc_ml_kem_768_enc_derand(uint8_t ct[1088], uint8_t ss[32], const uint8_t pk[1184], const uint8_t coins[32]);
+/* Recovers the shared secret. FIPS 203, Algorithm 21. KEMSOC_BAD_KEY if sk fails the hash check. */
+int kemsoc_ml_kem_768_dec(uint8_t ss[32], const uint8_t ct[1088], const uint8_t sk[2400]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_ml_kem_768_keypair_short(uint8_t pk[1184], uint8_t short_sk[1280]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_ml_kem_768_keypair_short_derand(uint8_t pk[1184], uint8_t short_sk[1280], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. Checks the key as _dec does. */
+int kemsoc_ml_kem_768_dec_short(uint8_t ss[32], const uint8_t ct[1088], const uint8_t short_sk[1280]);
+
+/* ---- ml-kem-1024. CCA-secure: a key pair may be reused. ---- */
+
+/* Makes a key pair. FIPS 203, Algorithm 19. */
+int kemsoc_ml_kem_1024_keypair(uint8_t pk[1568], uint8_t sk[3168]);
+/* Makes a key pair from the caller's coins. FIPS 203, Algorithm 16, with coins = d || z. */
+int kemsoc_ml_kem_1024_keypair_derand(uint8_t pk[1568], uint8_t sk[3168], const uint8_t coins[64]);
+/* Makes a shared secret and its ciphertext. FIPS 203, Algorithm 20. KEMSOC_BAD_KEY if pk fails the modulus check. */
+int kemsoc_ml_kem_1024_enc(uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1568]);
+/* Encapsulates with the caller's coins. FIPS 203, Algorithm 17, with coins = m. Checks pk as _enc does. */
+int kemsoc_ml_kem_1024_enc_derand(uint8_t ct[1568], uint8_t ss[32], const uint8_t pk[1568], const uint8_t coins[32]);
+/* Recovers the shared secret. FIPS 203, Algorithm 21. KEMSOC_BAD_KEY if sk fails the hash check. */
+int kemsoc_ml_kem_1024_dec(uint8_t ss[32], const uint8_t ct[1568], const uint8_t sk[3168]);
+/* Makes a key pair with a short secret key. */
+int kemsoc_ml_kem_1024_keypair_short(uint8_t pk[1568], uint8_t short_sk[1664]);
+/* Makes a key pair with a short secret key, from the caller's coins. */
+int kemsoc_ml_kem_1024_keypair_short_derand(uint8_t pk[1568], uint8_t short_sk[1664], const uint8_t coins[64]);
+/* Recovers the shared secret with a short secret key. Checks the key as _dec does. */
+int kemsoc_ml_kem_1024_dec_short(uint8_t ss[32], const uint8_t ct[1568], const uint8_t short_sk[1664]);
+
+/* ---- lizard-cca-n536. The workspace takes 2061440 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n536_keypair(uint8_t pk[1622016], uint8_t sk[137216], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n536_keypair_derand(
+    uint8_t pk[1622016], uint8_t sk[137216], const uint8_t coins[2283520], void *workspace);
+
+/* ---- lizard-cca-n663. The workspace takes 2386816 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n663_keypair(uint8_t pk[1882112], uint8_t sk[169728], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n663_keypair_derand(
+    uint8_t pk[1882112], uint8_t sk[169728], const uint8_t coins[2576128], void *workspace);
+
+/* ---- lizard-cca-n816. The workspace takes 3315392 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n816_keypair(uint8_t pk[2457600], uint8_t sk[313344], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n816_keypair_derand(
+    uint8_t pk[2457600], uint8_t sk[313344], const uint8_t coins[3557376], void *workspace);
+
+/* ---- lizard-cca-n952. The workspace takes 3698624 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n952_keypair(uint8_t pk[2736128], uint8_t sk[365568], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n952_keypair_derand(
+    uint8_t pk[2736128], uint8_t sk[365568], const uint8_t coins[3888128], void *workspace);
+
+/* ---- lizard-cca-n1088. The workspace takes 7964864 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n1088_keypair(uint8_t pk[6553600], uint8_t sk[557056], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n1088_keypair_derand(
+    uint8_t pk[6553600], uint8_t sk[557056], const uint8_t coins[9207808], void *workspace);
+
+/* ---- lizard-cca-n1300. The workspace takes 5339776 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_cca_n1300_keypair(uint8_t pk[3710976], uint8_t sk[665600], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_cca_n1300_keypair_derand(
+    uint8_t pk[3710976], uint8_t sk[665600], const uint8_t coins[5425152], void *workspace);
+
+/* ---- lizard-kem-n536. The workspace takes 1525120 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n536_keypair(uint8_t pk[1130496], uint8_t sk[1139104], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n536_keypair_derand(
+    uint8_t pk[1130496], uint8_t sk[1139104], const uint8_t coins[1171872], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n536_enc(uint8_t ct[17696], uint8_t ss[32], const uint8_t pk[1130496], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n536_enc_derand(
+    uint8_t ct[17696], uint8_t ss[32], const uint8_t pk[1130496], const uint8_t coins[32], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n536_dec(uint8_t ss[32], const uint8_t ct[17696], const uint8_t sk[1139104], void *workspace);
+
+/* ---- lizard-kem-n663. The workspace takes 1851648 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n663_keypair(uint8_t pk[1390592], uint8_t sk[1401232], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n663_keypair_derand(
+    uint8_t pk[1390592], uint8_t sk[1401232], const uint8_t coins[1434000], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n663_enc(uint8_t ct[10896], uint8_t ss[32], const uint8_t pk[1390592], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n663_enc_derand(
+    uint8_t ct[10896], uint8_t ss[32], const uint8_t pk[1390592], const uint8_t coins[32], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n663_dec(uint8_t ss[32], const uint8_t ct[10896], const uint8_t sk[1401232], void *workspace);
+
+/* ---- lizard-kem-n816. The workspace takes 2298752 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n816_keypair(uint8_t pk[1720320], uint8_t sk[1739952], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n816_keypair_derand(
+    uint8_t pk[1720320], uint8_t sk[1739952], const uint8_t coins[1789104], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n816_enc(uint8_t ct[26928], uint8_t ss[48], const uint8_t pk[1720320], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n816_enc_derand(
+    uint8_t ct[26928], uint8_t ss[48], const uint8_t pk[1720320], const uint8_t coins[48], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n816_dec(uint8_t ss[48], const uint8_t ct[26928], const uint8_t sk[1739952], void *workspace);
+
+/* ---- lizard-kem-n952. The workspace takes 2662144 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n952_keypair(uint8_t pk[1998848], uint8_t sk[2021744], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n952_keypair_derand(
+    uint8_t pk[1998848], uint8_t sk[2021744], const uint8_t coins[2070896], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n952_enc(uint8_t ct[31280], uint8_t ss[48], const uint8_t pk[1998848], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n952_enc_derand(
+    uint8_t ct[31280], uint8_t ss[48], const uint8_t pk[1998848], const uint8_t coins[48], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n952_dec(uint8_t ss[48], const uint8_t ct[31280], const uint8_t sk[2021744], void *workspace);
+
+/* ---- lizard-kem-n1088. The workspace takes 5388416 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n1088_keypair(uint8_t pk[4587520], uint8_t sk[4622400], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n1088_keypair_derand(
+    uint8_t pk[4587520], uint8_t sk[4622400], const uint8_t coins[4753472], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n1088_enc(uint8_t ct[35904], uint8_t ss[64], const uint8_t pk[4587520], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n1088_enc_derand(
+    uint8_t ct[35904], uint8_t ss[64], const uint8_t pk[4587520], const uint8_t coins[64], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n1088_dec(uint8_t ss[64], const uint8_t ct[35904], const uint8_t sk[4622400], void *workspace);
+
+/* ---- lizard-kem-n1300. The workspace takes 3630272 bytes. ---- */
+
+/* Makes a key pair. */
+int kemsoc_lizard_kem_n1300_keypair(uint8_t pk[2727936], uint8_t sk[2769600], void *workspace);
+/* Makes a key pair from the caller's coins. */
+int kemsoc_lizard_kem_n1300_keypair_derand(
+    uint8_t pk[2727936], uint8_t sk[2769600], const uint8_t coins[2835136], void *workspace);
+/* Makes a shared secret and its ciphertext. */
+int kemsoc_lizard_kem_n1300_enc(uint8_t ct[42688], uint8_t ss[64], const uint8_t pk[2727936], void *workspace);
+/* Encapsulates with the caller's coins. */
+int kemsoc_lizard_kem_n1300_enc_derand(
+    uint8_t ct[42688], uint8_t ss[64], const uint8_t pk[2727936], const uint8_t coins[64], void *workspace);
+/* Recovers the shared secret. */
+int kemsoc_lizard_kem_n1300_dec(uint8_t ss[64], const uint8_t ct[42688], const uint8_t sk[2769600], void *workspace);
+
+/* ---- The sizes of the schemes over rings ---- */
+enum {
+    KEMSOC_NEWHOPE_USENIX_PK_BYTES = 1824,
+    KEMSOC_NEWHOPE_USENIX_SK_BYTES = 1792,
+    KEMSOC_NEWHOPE_USENIX_CT_BYTES = 2048,
+    KEMSOC_NEWHOPE_USENIX_SS_BYTES = 32,
+    KEMSOC_NEWHOPE_USENIX_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE_USENIX_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE_SIMPLE_PK_BYTES = 1824,
+    KEMSOC_NEWHOPE_SIMPLE_SK_BYTES = 1792,
+    KEMSOC_NEWHOPE_SIMPLE_CT_BYTES = 2176,
+    KEMSOC_NEWHOPE_SIMPLE_SS_BYTES = 32,
+    KEMSOC_NEWHOPE_SIMPLE_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE_SIMPLE_ENCAPS_COINS_BYTES = 64,
+
+    KEMSOC_NEWHOPE512CPA_PK_BYTES = 928,
+    KEMSOC_NEWHOPE512CPA_SK_BYTES = 896,
+    KEMSOC_NEWHOPE512CPA_CT_BYTES = 1088,
+    KEMSOC_NEWHOPE512CPA_SS_BYTES = 32,
+    KEMSOC_NEWHOPE512CPA_KEYGEN_COINS_BYTES = 32,
+    KEMSOC_NEWHOPE512CPA_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE1024CPA_PK_BYTES = 1824,
+    KEMSOC_NEWHOPE1024CPA_SK_BYTES = 1792,
+    KEMSOC_NEWHOPE1024CPA_CT_BYTES = 2176,
+    KEMSOC_NEWHOPE1024CPA_SS_BYTES = 32,
+    KEMSOC_NEWHOPE1024CPA_KEYGEN_COINS_BYTES = 32,
+    KEMSOC_NEWHOPE1024CPA_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE512CCA_PK_BYTES = 928,
+    KEMSOC_NEWHOPE512CCA_SK_BYTES = 1888,
+    KEMSOC_NEWHOPE512CCA_SHORT_SK_BYTES = 1024,
+    KEMSOC_NEWHOPE512CCA_CT_BYTES = 1120,
+    KEMSOC_NEWHOPE512CCA_SS_BYTES = 32,
+    KEMSOC_NEWHOPE512CCA_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE512CCA_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE1024CCA_PK_BYTES = 1824,
+    KEMSOC_NEWHOPE1024CCA_SK_BYTES = 3680,
+    KEMSOC_NEWHOPE1024CCA_SHORT_SK_BYTES = 1920,
+    KEMSOC_NEWHOPE1024CCA_CT_BYTES = 2208,
+    KEMSOC_NEWHOPE1024CCA_SS_BYTES = 32,
+    KEMSOC_NEWHOPE1024CCA_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE1024CCA_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE_COMPACT512_PK_BYTES = 800,
+    KEMSOC_NEWHOPE_COMPACT512_SK_BYTES = 1632,
+    KEMSOC_NEWHOPE_COMPACT512_SHORT_SK_BYTES = 896,
+    KEMSOC_NEWHOPE_COMPACT512_CT_BYTES = 992,
+    KEMSOC_NEWHOPE_COMPACT512_SS_BYTES = 32,
+    KEMSOC_NEWHOPE_COMPACT512_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE_COMPACT512_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE_COMPACT768_PK_BYTES = 1184,
+    KEMSOC_NEWHOPE_COMPACT768_SK_BYTES = 2400,
+    KEMSOC_NEWHOPE_COMPACT768_SHORT_SK_BYTES = 1280,
+    KEMSOC_NEWHOPE_COMPACT768_CT_BYTES = 1568,
+    KEMSOC_NEWHOPE_COMPACT768_SS_BYTES = 32,
+    KEMSOC_NEWHOPE_COMPACT768_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE_COMPACT768_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_NEWHOPE_COMPACT1024_PK_BYTES = 1568,
+    KEMSOC_NEWHOPE_COMPACT1024_SK_BYTES = 3168,
+    KEMSOC_NEWHOPE_COMPACT1024_SHORT_SK_BYTES = 1664,
+    KEMSOC_NEWHOPE_COMPACT1024_CT_BYTES = 2080,
+    KEMSOC_NEWHOPE_COMPACT1024_SS_BYTES = 32,
+    KEMSOC_NEWHOPE_COMPACT1024_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_NEWHOPE_COMPACT1024_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_KYBER512_PK_BYTES = 800,
+    KEMSOC_KYBER512_SK_BYTES = 1632,
+    KEMSOC_KYBER512_SHORT_SK_BYTES = 896,
+    KEMSOC_KYBER512_CT_BYTES = 736,
+    KEMSOC_KYBER512_SS_BYTES = 32,
+    KEMSOC_KYBER512_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_KYBER512_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_KYBER768_PK_BYTES = 1184,
+    KEMSOC_KYBER768_SK_BYTES = 2400,
+    KEMSOC_KYBER768_SHORT_SK_BYTES = 1280,
+    KEMSOC_KYBER768_CT_BYTES = 1088,
+    KEMSOC_KYBER768_SS_BYTES = 32,
+    KEMSOC_KYBER768_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_KYBER768_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_KYBER1024_PK_BYTES = 1568,
+    KEMSOC_KYBER1024_SK_BYTES = 3168,
+    KEMSOC_KYBER1024_SHORT_SK_BYTES = 1664,
+    KEMSOC_KYBER1024_CT_BYTES = 1568,
+    KEMSOC_KYBER1024_SS_BYTES = 32,
+    KEMSOC_KYBER1024_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_KYBER1024_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_ML_KEM_512_PK_BYTES = 800,
+    KEMSOC_ML_KEM_512_SK_BYTES = 1632,
+    KEMSOC_ML_KEM_512_SHORT_SK_BYTES = 896,
+    KEMSOC_ML_KEM_512_CT_BYTES = 768,
+    KEMSOC_ML_KEM_512_SS_BYTES = 32,
+    KEMSOC_ML_KEM_512_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_ML_KEM_512_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_ML_KEM_768_PK_BYTES = 1184,
+    KEMSOC_ML_KEM_768_SK_BYTES = 2400,
+    KEMSOC_ML_KEM_768_SHORT_SK_BYTES = 1280,
+    KEMSOC_ML_KEM_768_CT_BYTES = 1088,
+    KEMSOC_ML_KEM_768_SS_BYTES = 32,
+    KEMSOC_ML_KEM_768_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_ML_KEM_768_ENCAPS_COINS_BYTES = 32,
+
+    KEMSOC_ML_KEM_1024_PK_BYTES = 1568,
+    KEMSOC_ML_KEM_1024_SK_BYTES = 3168,
+    KEMSOC_ML_KEM_1024_SHORT_SK_BYTES = 1664,
+    KEMSOC_ML_KEM_1024_CT_BYTES = 1568,
+    KEMSOC_ML_KEM_1024_SS_BYTES = 32,
+    KEMSOC_ML_KEM_1024_KEYGEN_COINS_BYTES = 64,
+    KEMSOC_ML_KEM_1024_ENCAPS_COINS_BYTES = 32
+};
+
+/* ---- The sizes of Lizard ---- */
+enum {
+    KEMSOC_LIZARD_CCA_N536_PK_BYTES = 1622016,
+    KEMSOC_LIZARD_CCA_N536_SK_BYTES = 137216,
+    KEMSOC_LIZARD_CCA_N536_KEYGEN_COINS_BYTES = 2283520,
+    KEMSOC_LIZARD_CCA_N536_WORKSPACE_BYTES = 2061440,
+
+    KEMSOC_LIZARD_CCA_N663_PK_BYTES = 1882112,
+    KEMSOC_LIZARD_CCA_N663_SK_BYTES = 169728,
+    KEMSOC_LIZARD_CCA_N663_KEYGEN_COINS_BYTES = 2576128,
+    KEMSOC_LIZARD_CCA_N663_WORKSPACE_BYTES = 2386816,
+
+    KEMSOC_LIZARD_CCA_N816_PK_BYTES = 2457600,
+    KEMSOC_LIZARD_CCA_N816_SK_BYTES = 313344,
+    KEMSOC_LIZARD_CCA_N816_KEYGEN_COINS_BYTES = 3557376,
+    KEMSOC_LIZARD_CCA_N816_WORKSPACE_BYTES = 3315392,
+
+    KEMSOC_LIZARD_CCA_N952_PK_BYTES = 2736128,
+    KEMSOC_LIZARD_CCA_N952_SK_BYTES = 365568,
+    KEMSOC_LIZARD_CCA_N952_KEYGEN_COINS_BYTES = 3888128,
+    KEMSOC_LIZARD_CCA_N952_WORKSPACE_BYTES = 3698624,
+
+    KEMSOC_LIZARD_CCA_N1088_PK_BYTES = 6553600,
+    KEMSOC_LIZARD_CCA_N1088_SK_BYTES = 557056,
+    KEMSOC_LIZARD_CCA_N1088_KEYGEN_COINS_BYTES = 9207808,
+    KEMSOC_LIZARD_CCA_N1088_WORKSPACE_BYTES = 7964864,
+
+    KEMSOC_LIZARD_CCA_N1300_PK_BYTES = 3710976,
+    KEMSOC_LIZARD_CCA_N1300_SK_BYTES = 665600,
+    KEMSOC_LIZARD_CCA_N1300_KEYGEN_COINS_BYTES = 5425152,
+    KEMSOC_LIZARD_CCA_N1300_WORKSPACE_BYTES = 5339776,
+
+    KEMSOC_LIZARD_KEM_N536_PK_BYTES = 1130496,
+    KEMSOC_LIZARD_KEM_N536_SK_BYTES = 1139104,
+    KEMSOC_LIZARD_KEM_N536_CT_BYTES = 17696,
+    KEMSOC_LIZARD_KEM_N536_SS_BYTES = 32,
+    KEMSOC_LIZARD_KEM_N536_KEYGEN_COINS_BYTES = 1171872,
+    KEMSOC_LIZARD_KEM_N536_ENCAPS_COINS_BYTES = 32,
+    KEMSOC_LIZARD_KEM_N536_WORKSPACE_BYTES = 1525120,
+
+    KEMSOC_LIZARD_KEM_N663_PK_BYTES = 1390592,
+    KEMSOC_LIZARD_KEM_N663_SK_BYTES = 1401232,
+    KEMSOC_LIZARD_KEM_N663_CT_BYTES = 10896,
+    KEMSOC_LIZARD_KEM_N663_SS_BYTES = 32,
+    KEMSOC_LIZARD_KEM_N663_KEYGEN_COINS_BYTES = 1434000,
+    KEMSOC_LIZARD_KEM_N663_ENCAPS_COINS_BYTES = 32,
+    KEMSOC_LIZARD_KEM_N663_WORKSPACE_BYTES = 1851648,
+
+    KEMSOC_LIZARD_KEM_N816_PK_BYTES = 1720320,
+    KEMSOC_LIZARD_KEM_N816_SK_BYTES = 1739952,
+    KEMSOC_LIZARD_KEM_N816_CT_BYTES = 26928,
+    KEMSOC_LIZARD_KEM_N816_SS_BYTES = 48,
+    KEMSOC_LIZARD_KEM_N816_KEYGEN_COINS_BYTES = 1789104,
+    KEMSOC_LIZARD_KEM_N816_ENCAPS_COINS_BYTES = 48,
+    KEMSOC_LIZARD_KEM_N816_WORKSPACE_BYTES = 2298752,
+
+    KEMSOC_LIZARD_KEM_N952_PK_BYTES = 1998848,
+    KEMSOC_LIZARD_KEM_N952_SK_BYTES = 2021744,
+    KEMSOC_LIZARD_KEM_N952_CT_BYTES = 31280,
+    KEMSOC_LIZARD_KEM_N952_SS_BYTES = 48,
+    KEMSOC_LIZARD_KEM_N952_KEYGEN_COINS_BYTES = 2070896,
+    KEMSOC_LIZARD_KEM_N952_ENCAPS_COINS_BYTES = 48,
+    KEMSOC_LIZARD_KEM_N952_WORKSPACE_BYTES = 2662144,
+
+    KEMSOC_LIZARD_KEM_N1088_PK_BYTES = 4587520,
+    KEMSOC_LIZARD_KEM_N1088_SK_BYTES = 4622400,
+    KEMSOC_LIZARD_KEM_N1088_CT_BYTES = 35904,
+    KEMSOC_LIZARD_KEM_N1088_SS_BYTES = 64,
+    KEMSOC_LIZARD_KEM_N1088_KEYGEN_COINS_BYTES = 4753472,
+    KEMSOC_LIZARD_KEM_N1088_ENCAPS_COINS_BYTES = 64,
+    KEMSOC_LIZARD_KEM_N1088_WORKSPACE_BYTES = 5388416,
+
+    KEMSOC_LIZARD_KEM_N1300_PK_BYTES = 2727936,
+    KEMSOC_LIZARD_KEM_N1300_SK_BYTES = 2769600,
+    KEMSOC_LIZARD_KEM_N1300_CT_BYTES = 42688,
+    KEMSOC_LIZARD_KEM_N1300_SS_BYTES = 64,
+    KEMSOC_LIZARD_KEM_N1300_KEYGEN_COINS_BYTES = 2835136,
+    KEMSOC_LIZARD_KEM_N1300_ENCAPS_COINS_BYTES = 64,
+    KEMSOC_LIZARD_KEM_N1300_WORKSPACE_BYTES = 3630272
+};
+
 /* END GENERATED */
 /* clang-format on */
-
-#define KEMSOC_PRIVATE_SIZES(name, NAME, pk, sk, ct, ss, keygen_coins, encaps_coins)                                   \
-    KEMSOC_##NAME##_PK_BYTES = pk, KEMSOC_##NAME##_SK_BYTES = sk, KEMSOC_##NAME##_CT_BYTES = ct,                       \
-    KEMSOC_##NAME##_SS_BYTES = ss, KEMSOC_##NAME##_KEYGEN_COINS_BYTES = keygen_coins,                                  \
-    KEMSOC_##NAME##_ENCAPS_COINS_BYTES = encaps_coins,
-#define KEMSOC_PRIVATE_SHORT_SIZE(name, NAME, short_sk) KEMSOC_##NAME##_SHORT_SK_BYTES = short_sk,
-
-#define KEMSOC_PRIVATE_CALLS(name, ...)                                                                                \
-    int kemsoc_##name##_keypair(uint8_t *pk, uint8_t *sk);                                                             \
-    int kemsoc_##name##_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins);                                \
-    int kemsoc_##name##_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);                                              \
-    int kemsoc_##name##_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);                 \
-    int kemsoc_##name##_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
-#define KEMSOC_PRIVATE_SHORT_CALLS(name, ...)                                                                          \
-    int kemsoc_##name##_keypair_short(uint8_t *pk, uint8_t *short_sk);                                                 \
-    int kemsoc_##name##_keypair_short_derand(uint8_t *pk, uint8_t *short_sk, const uint8_t *coins);                    \
-    int kemsoc_##name##_dec_short(uint8_t *ss, const uint8_t *ct, const uint8_t *short_sk);
-
-enum { KEMSOC_PRIVATE_SCHEMES(KEMSOC_PRIVATE_SIZES) KEMSOC_PRIVATE_CCA_SCHEMES(KEMSOC_PRIVATE_SHORT_SIZE) };
-KEMSOC_PRIVATE_SCHEMES(KEMSOC_PRIVATE_CALLS)
-KEMSOC_PRIVATE_CCA_SCHEMES(KEMSOC_PRIVATE_SHORT_CALLS)
-
-#define KEMSOC_PRIVATE_LIZARD_KEY_SIZES(name, NAME, pk, sk, keygen_coins, workspace)                                   \
-    KEMSOC_##NAME##_PK_BYTES = pk, KEMSOC_##NAME##_SK_BYTES = sk, KEMSOC_##NAME##_KEYGEN_COINS_BYTES = keygen_coins,   \
-    KEMSOC_##NAME##_WORKSPACE_BYTES = workspace,
-#define KEMSOC_PRIVATE_LIZARD_KEM_SIZES(name, NAME, ct, ss, encaps_coins)                                              \
-    KEMSOC_##NAME##_CT_BYTES = ct, KEMSOC_##NAME##_SS_BYTES = ss, KEMSOC_##NAME##_ENCAPS_COINS_BYTES = encaps_coins,
-
-#define KEMSOC_PRIVATE_LIZARD_KEY_CALLS(name, ...)                                                                     \
-    int kemsoc_##name##_keypair(uint8_t *pk, uint8_t *sk, void *workspace);                                            \
-    int kemsoc_##name##_keypair_derand(uint8_t *pk, uint8_t *sk, const uint8_t *coins, void *workspace);
-#define KEMSOC_PRIVATE_LIZARD_KEM_CALLS(name, ...)                                                                     \
-    int kemsoc_##name##_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk, void *workspace);                             \
-    int kemsoc_##name##_enc_derand(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins,                  \
-                                   void *workspace);                                                                   \
-    int kemsoc_##name##_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, void *workspace);
-
-enum {
-    KEMSOC_PRIVATE_LIZARD_SCHEMES(KEMSOC_PRIVATE_LIZARD_KEY_SIZES)
-        KEMSOC_PRIVATE_LIZARD_KEMS(KEMSOC_PRIVATE_LIZARD_KEM_SIZES)
-};
-KEMSOC_PRIVATE_LIZARD_SCHEMES(KEMSOC_PRIVATE_LIZARD_KEY_CALLS)
-KEMSOC_PRIVATE_LIZARD_KEMS(KEMSOC_PRIVATE_LIZARD_KEM_CALLS)
 
 #ifdef __cplusplus
 }

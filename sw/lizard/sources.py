@@ -53,8 +53,8 @@ def _scheme(scheme: Lizard) -> str:
         f"static const lizard {scheme.c_name} = {{",
         *(f"    .{name} = {value}," for name, value in fields.items()),
         "};",
-        f"LIZARD_KEYPAIR_CALLS({scheme.c_name})",
-        *([f"LIZARD_KEM_CALLS({scheme.c_name})"] if scheme.kem else []),
+        f"LIZARD_KEYPAIR_CALLS({scheme.c_name}, {scheme.c_name.upper()})",
+        *([f"LIZARD_KEM_CALLS({scheme.c_name}, {scheme.c_name.upper()})"] if scheme.kem else []),
     ]
     return "\n".join(lines) + "\n"
 

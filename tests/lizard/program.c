@@ -11,13 +11,15 @@
 typedef int any_call(void *, void *, void *, void *, void *);
 
 #define CALL(name) {#name, (any_call *)(void (*)(void))kemsoc_##name},
-#define KEY_CALLS(name, ...) CALL(name##_keypair_derand)
-#define KEM_CALLS(name, ...) CALL(name##_enc_derand) CALL(name##_dec)
+#define CALLS_OF_SET(n)                                                                                                \
+    CALL(lizard_cca_##n##_keypair_derand)                                                                              \
+    CALL(lizard_kem_##n##_keypair_derand) CALL(lizard_kem_##n##_enc_derand) CALL(lizard_kem_##n##_dec)
 
 static const struct {
     const char *name;
     any_call *call;
-} calls[] = {KEMSOC_PRIVATE_LIZARD_SCHEMES(KEY_CALLS) KEMSOC_PRIVATE_LIZARD_KEMS(KEM_CALLS)};
+} calls[] = {CALLS_OF_SET(n536) CALLS_OF_SET(n663) CALLS_OF_SET(n816) CALLS_OF_SET(n952) CALLS_OF_SET(n1088)
+                 CALLS_OF_SET(n1300)};
 
 int main(int count, char **words) {
     void *arguments[5] = {0};

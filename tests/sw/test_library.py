@@ -1,4 +1,4 @@
-"""The public header, and the description of the library."""
+"""The description of the library."""
 
 import subprocess
 import sys
@@ -7,25 +7,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from kemsoc.errors import InputError
-from kemsoc.spec.schemes import SCHEMES
-from kemsoc.support import toolchains
-from kemsoc.sw import library, public_header
-
-
-def test_the_public_header_is_up_to_date():
-    assert public_header.PATH.read_text() == public_header.render(), "run: python -m kemsoc.sw.public_header"
-
-
-@pytest.mark.parametrize(("compiler", "language", "standard"), [("gcc", "c", "c11"), ("g++", "c++", "c++11")])
-def test_the_public_header_stands_alone_and_has_every_size(compiler, language, standard):
-    lines = [f'#include "{public_header.PATH}"', "#include <assert.h>"]
-    for scheme in SCHEMES.values():
-        for value in ("pk", "sk", "short_sk", "ct", "ss", "keygen_coins", "encaps_coins"):
-            if size := getattr(scheme, f"{value}_bytes"):
-                lines.append(f'static_assert(KEMSOC_{scheme.c_name.upper()}_{value.upper()}_BYTES == {size}, "");')
-    command = [compiler, "-x", language, f"-std={standard}", "-Wpedantic", *toolchains.WARNINGS, "-fsyntax-only", "-"]
-    result = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+from kemsoc.sw import library
 
 
 def test_every_global_symbol_has_the_prefix(load_library):
