@@ -3,9 +3,13 @@
  *
  * A back end is a small machine, the `workspace`. It holds one polynomial (the accumulator, `acc` below), one sponge
  * and SEED_COUNT seeds of 32 bytes. An `operand` is a vector of RANK polynomials in the NTT domain that the accumulator
- * was copied to, and that products read. In software these are arrays. On the accelerator they are on the chip and a
- * call only queues commands, so no call returns data, and memory that a call names belongs to the back end until
- * workspace_close. Inputs and outputs may have any alignment, and must not overlap.
+ * was copied to, and that products read. Only one operand is in use at a time, and nothing is read before it is set.
+ * In software these are arrays. On the accelerator they are on the chip and a call only queues commands, so no call
+ * returns data, and memory that a call names belongs to the back end until workspace_close. Inputs and outputs may have
+ * any alignment, and an output must overlap nothing else.
+ *
+ * The comments below give rules for the order of calls. A back end relies on them without checking, and a breach may go
+ * wrong on one back end only. So the tests run every scheme through one that asserts them: tests/sw/checking_backend.
  *
  * Each scheme is a translation unit of its own, whose parameters are macros that come from schemes.py. Values are
  * defined modulo q; their order, scale and range in memory are the back end's own business. No call's timing or
@@ -17,8 +21,9 @@
  *   OPERAND(s)           declares `operand *s`, with storage.
  *   OPERAND_IN(s, room)  the same, but the back end may keep it, packed, in the VECTOR_BYTES of output at `room`, so
  *                        that it needs one polynomial of RAM in all. The protocol must overwrite `room` with
- *                        poly_put_packed. Unless that wrote the operand's own value, the operand can then serve only a
- *                        poly_mul_packed that follows at once: the two have changed places.
+ *                        poly_put_packed, after its last poly_keep. Unless that wrote the operand's own value, the
+ *                        operand is then lost, with one exception. Where RANK is 1 and it wrote the result of poly_lwe,
+ *                        the two have changed places, and the operand can serve a poly_mul_packed that follows at once.
  *   ENTRY                attributes for a function that opens a workspace.
  */
 #ifndef KEMSOC_KERNEL_H
@@ -47,8 +52,9 @@ typedef enum {
 /* Where a key or ciphertext goes, piece by piece. Each put advances `length`. */
 typedef struct {
     sink_mode mode;
-    /* Promises a hash_sink. From the first put until then, only the sink may bring bytes to the sponge or a seed:
-     * no seed_load, hash_bytes, poly_get_message or seed_replace_on_difference. */
+    /* Promises one hash_sink, after the last put. From the first put until then, only the sink may bring bytes to the
+     * sponge or a seed: no seed_load, hash_bytes, poly_get_message, seed_replace_on_difference, reconciliation or
+     * other hashed sink. */
     bool hashed;
     const uint8_t *bytes; /* `to`, or what to compare with */
     uint8_t *to, *copy;
@@ -102,7 +108,7 @@ static inline void hash_start_with(workspace *w, hash_function function, uint8_t
 static inline void hash_seed(workspace *w, seed from);
 /* `length` is a multiple of SEED_BYTES, below 4096. */
 static inline void hash_bytes(workspace *w, const uint8_t *bytes, size_t length);
-/* The `length` bytes written so far; for a comparing sink, the bytes it was compared with. */
+/* The bytes put to a hashed sink; for a comparing sink, those it was compared with. The same limits on length hold. */
 static inline void hash_sink(workspace *w, const sink *from);
 static inline void hash_end(workspace *w);
 /* The same, with one byte after the inputs. */
@@ -129,7 +135,8 @@ static inline void poly_lwe(workspace *w, const operand *s, seed rho, unsigned r
 static inline void poly_mul_uniform(workspace *w, const operand *s, seed rho, unsigned column);
 /* acc = sum of Unpack(packed)[j] * s[j]. */
 static inline void poly_mul_packed(workspace *w, operand *s, const uint8_t *packed);
-/* A hint: the next call that reads a polynomial from bytes is poly_mul_packed, of this vector. */
+/* A promise: the next call that reads a polynomial from bytes is poly_mul_packed, of this vector. poly_add_message and
+ * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. */
 static inline void poly_prefetch(workspace *w, const uint8_t *packed);
 /* acc = sum of NTT(Noise(sigma, j)) * s[j], for eta = ETA1. */
 static inline void poly_mul_noise(workspace *w, const operand *s, seed sigma);
@@ -142,7 +149,7 @@ static inline void poly_mul_in_place(workspace *w, const uint8_t *packed);
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce);
 /* acc = INTT(acc) - Decompress_bits(Unpack_bits(bytes)). */
 static inline void poly_intt_sub_compressed(workspace *w, const uint8_t *bytes, unsigned bits);
-/* key = Rec(INTT(acc), Unpack_2(hints)). */
+/* key = Rec(INTT(acc), Unpack_2(hints)). Spends the accumulator. */
 static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hints);
 
 /* ---- Messages and output. Each but the first spends the accumulator. ---- */
@@ -151,7 +158,7 @@ static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hi
 static inline void poly_add_message(workspace *w, seed m);
 /* m = Decode(acc), after poly_intt_sub_compressed. */
 static inline void poly_get_message(workspace *w, seed m);
-/* h = HelpRec(acc, sigma); puts Pack_2(h) to a SINK_WRITE; key = Rec(acc, h). After poly_intt_add_noise. */
+/* h = HelpRec(acc, sigma); puts Pack_2(h) to an unhashed SINK_WRITE; key = Rec(acc, h). After poly_intt_add_noise. */
 static inline void poly_help_reconcile(workspace *w, sink *out, seed key, seed sigma);
 /* Puts Pack(acc), fully reduced, from the NTT domain. */
 static inline void poly_put_packed(workspace *w, sink *out);

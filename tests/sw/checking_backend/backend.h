@@ -1,0 +1,46 @@
+/*
+ * A back end that computes nothing, and asserts the rules of kernel.h. No call returns data, so a protocol cannot
+ * branch on any, and one run shows the only order in which it ever makes its calls.
+ */
+#ifndef KEMSOC_BACKEND_H
+#define KEMSOC_BACKEND_H
+
+#include "state.h"
+
+#define ENTRY
+#define OPERAND(s) OPERAND_IN(s, NULL)
+#define OPERAND_IN(s, output)                                                                                          \
+    operand *s = &(operand) {                                                                                          \
+        .room = (output)                                                                                               \
+    }
+
+static inline void workspace_open(workspace *w) {
+    RULE(!open_workspace, "one workspace is open at a time");
+    *w = (workspace){0};
+    open_workspace = w;
+}
+
+static inline int workspace_close(workspace *w) {
+    begin_call(w);
+    finish_hashing(w);
+    release_memory(w);
+    RULE(!w->operand, "an operand is wiped before the workspace closes");
+    RULE(!w->room_to_overwrite, "the room of an operand is overwritten before the workspace closes");
+    RULE(!w->sink_to_hash, "a hashed sink is hashed before the workspace closes");
+    RULE(!w->prefetched, "a prefetched vector is multiplied before the workspace closes");
+    open_workspace = NULL;
+    return KEMSOC_OK;
+}
+
+static inline void operand_wipe(workspace *w, operand *s) {
+    const bool after_product = w->after_product;
+    begin_call(w);
+    RULE(after_product && w->operand == s, "operand_wipe follows the operand's last product at once");
+    s->kept = 0;
+    w->operand = NULL;
+}
+
+#include "bytes.h"
+#include "polynomials.h"
+
+#endif
