@@ -112,7 +112,7 @@ test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, a
 	$(BIN)/pytest tests/soc/flow/netlist/check_*.py $(ARGS)
 
 test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
-	$(BIN)/pytest tests/install/check_every_target.py $(ARGS)
+	$(BIN)/pytest $(MARKED) tests/install $(ARGS)
 
 test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
-	$(BIN)/pytest tests/host/report/check_browser.py $(ARGS)
+	$(BIN)/pytest $(MARKED) tests/host $(ARGS)

@@ -9,7 +9,7 @@ from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.spec.messages import HEADER, Command, Status
 from kemsoc.sw import library
 from tests.lizard.vectors import ALL
-from tests.sw.firmware.test_server import ask
+from tests.sw.firmware.raw_requests import ask
 
 KEYGEN, KEM = "lizard-cca-n536", "lizard-kem-n536"
 

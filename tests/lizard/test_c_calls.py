@@ -6,17 +6,10 @@ import pytest
 
 from kemsoc.spec.lizard import ALIGNMENT, LIZARD_SCHEMES
 from tests.lizard.c_calls import PAINT, LibraryCalls
+from tests.lizard.cases import SMALLEST, exchange
 from tests.lizard.digests import digest, recorded
 from tests.lizard.vectors import ALL, model
-from tests.sw.test_c_api import NO_RANDOMNESS, RandomSource
-
-SMALLEST = "lizard-kem-n536"
-
-
-def exchange(kem, id, seed=0):
-    scheme, rng = LIZARD_SCHEMES[id], random.Random(seed)
-    keys = kem.keygen(rng.randbytes(scheme.keygen_coins_bytes))
-    return keys, kem.encaps(keys.pk, rng.randbytes(scheme.encaps_coins_bytes))
+from tests.sw.c_api import NO_RANDOMNESS, RandomSource
 
 
 @pytest.mark.parametrize("id", ALL)

@@ -9,21 +9,15 @@ from kemsoc.sw.firmware.stm32.chips import CHIPS, F051
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL
 from tests.schemes.digests import digest, recorded
+from tests.schemes.fitting import fits
 from tests.schemes.test_reference_vectors import check, load
 
-TOO_LARGE = {"newhope1024cca", "newhope-compact1024"}
-FIT_ONLY_SMALL = {"kyber1024", "ml-kem-1024"}
 SAMPLE = ("newhope-usenix", "ml-kem-512")
 # An image for the Cortex-M0 takes seconds to build and to try, so these stand for their families.
 USUAL = {
     ("cortex-m4", "asm"): ALL,
     ("cortex-m0", "asm"): (*SAMPLE, "newhope-simple", "newhope512cca", "newhope-compact512", "kyber512"),
 }
-
-
-def fits(target, impl, id):
-    too_large = TOO_LARGE | (set() if impl == "small" else FIT_ONLY_SMALL)
-    return target != "cortex-m0" or (id not in too_large and (impl, id) != ("c", "newhope-compact768"))
 
 
 def cases():

@@ -18,7 +18,7 @@ from kemsoc.spec.schemes import KYBER, SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
 from tests.schemes import crafting
 from tests.schemes.cases import CCA, coins, exchange, flip, spread
-from tests.schemes.test_cortex_m import fits
+from tests.schemes.fitting import fits
 from tests.sw import planted
 
 CORES = [(core, impl) for core in ("cortex-m0", "cortex-m4", "cortex-a53") for impl in IMPLS[core]]

@@ -25,7 +25,7 @@ from kemsoc.soc.flow.flow import BITSTREAM
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.messages import HEADER, NOISE_BYTES, REPLY, VERSION, Command, Status
 from tests.extent import EXHAUSTIVE
-from tests.host.cli.test_kat import ID, KNOWN, acvp, reference, rsp
+from tests.host.vector_files import ID, KNOWN, acvp, reference, rsp
 from tests.security.mutations import SEED, mutate, mutate_json
 
 RUNS = 15_000 if EXHAUSTIVE else 500

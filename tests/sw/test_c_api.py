@@ -8,8 +8,8 @@ import pytest
 
 from kemsoc.spec.schemes import SCHEMES, Family
 from tests.schemes.cases import refused_pk, refused_sk
+from tests.sw.c_api import BAD_KEY, NO_RANDOMNESS, OK, RandomSource
 
-OK, BAD_KEY, NO_RANDOMNESS = 0, 1, 2
 CALLER = (Path(__file__).with_name("caller.c"),)
 GUARD = b"\xa5" * 16
 PAINT = b"\x5a"
@@ -55,20 +55,6 @@ class Kem:
         sent, ct, ss = self.enc(pk, rng.randbytes(self.scheme.encaps_coins_bytes))
         assert (made, sent, self.dec(ct, sk)) == (OK, OK, (OK, ss))
         return pk, sk, ct, ss
-
-
-class RandomSource:
-    """Stands in for kemsoc_randombytes. It records its draws, and fails once it has made `good_draws` of them."""
-
-    def __init__(self, library, good_draws=2):
-        self.draws, self.good_draws, self.rng = [], good_draws, random.Random(1)
-        self.callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)(self.draw)
-        ctypes.c_void_p.in_dll(library, "random_source").value = ctypes.cast(self.callback, ctypes.c_void_p).value
-
-    def draw(self, out, length):
-        self.draws.append(self.rng.randbytes(length))
-        ctypes.memmove(out, self.draws[-1], length)
-        return OK if len(self.draws) <= self.good_draws else -1
 
 
 @pytest.fixture(scope="module")

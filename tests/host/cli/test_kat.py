@@ -3,21 +3,12 @@
 import gzip
 import json
 import re
-from dataclasses import asdict
-from functools import cache
 from hashlib import sha256
 
 import pytest
 
-from kemsoc.host.checks.kat.drbg import CtrDrbg
-from kemsoc.model import model_of
-from kemsoc.spec.schemes import SCHEMES
-from tests.schemes.cases import ALL, exchange, exchange_for, flip
-
-ID = "ml-kem-512"
-KNOWN = exchange(ID)
-BAD_CT = flip(KNOWN.ct, 0)
-TEST = asdict(KNOWN) | {"bad_ct": BAD_CT, "bad_ss": model_of(SCHEMES[ID]).decaps(KNOWN.sk, BAD_CT)}
+from tests.host.vector_files import BAD_CT, ID, KNOWN, TEST, acvp, reference, rsp
+from tests.schemes.cases import ALL, flip
 
 
 @pytest.fixture
@@ -30,27 +21,6 @@ def kat(cli, tmp_path):
         return outcome
 
     return run
-
-
-@cache
-def rsp(id, title=None, draws=(32, 32), count=2):
-    """As NIST's program writes it."""
-    seeds, parts = CtrDrbg(bytes(range(48))), [f"# {title}\n"] if title else []
-    for number in range(count):
-        source = CtrDrbg(seed := seeds.draw(48))
-        made = exchange_for(id, b"".join(map(source.draw, draws)), source.draw(32))
-        values = {"seed": seed, "pk": made.pk, "sk": made.sk, "ct": made.ct, "ss": made.ss}
-        parts.append(f"count = {number}\n" + "".join(f"{name} = {v.hex().upper()}\n" for name, v in values.items()))
-    return "\n".join(parts)
-
-
-def reference(**changes):
-    return json.dumps({"scheme": ID, "tests": [TEST, TEST | changes]}, default=bytes.hex, indent=1)
-
-
-def acvp(function, test, **group):
-    group |= {"parameterSet": "ML-KEM-512", "function": function, "tests": [{"tcId": 7} | test]}
-    return json.dumps([{"acvVersion": "1.0"}, {"algorithm": "ML-KEM", "testGroups": [group]}], default=bytes.hex)
 
 
 def passed(outcome):

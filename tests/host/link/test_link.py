@@ -9,14 +9,9 @@ from kemsoc.host.link import client, frames
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.spec.messages import HEADER, REPLY, VERSION, Command, Status
 from kemsoc.sw.firmware import build
+from tests.host.link.line_faults import FAULTS
 
 COINS = bytes(range(64))
-FAULTS = {
-    "lost": lambda byte: b"",
-    "doubled": lambda byte: bytes([byte, byte]),
-    "flipped": lambda byte: bytes([byte ^ 0x10]),
-    "zeroed": lambda byte: b"\0",
-}
 
 
 class NoisyLine(ProcessPort):

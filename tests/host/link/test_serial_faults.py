@@ -13,7 +13,7 @@ import kemsoc
 from kemsoc.host.link import client, frames, serial_port
 from kemsoc.sim import verilator
 from kemsoc.spec.messages import BAUD_RATE, HEADER
-from tests.host.link.test_link import FAULTS
+from tests.host.link.line_faults import FAULTS
 from tests.schemes.cases import exchange
 
 SCHEME = "ml-kem-512"

@@ -16,7 +16,7 @@ from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.sources import largest_call
 from kemsoc.sw.firmware.stm32.chips import CHIPS
 from tests.extent import EXHAUSTIVE
-from tests.schemes.test_cortex_m import fits
+from tests.schemes.fitting import fits
 from tests.security.binaries.calls import LIZARDS, PATHS, calls
 from tests.security.binaries.emulated import TOOLCHAINS, Server, leaks, schemes_of_image, server
 from tests.security.binaries.residue import differences

@@ -9,7 +9,7 @@ from kemsoc.spec.schemes import SCHEMES
 from tests.security.binaries.calls import calls
 from tests.security.binaries.portable import BUILDS, STACK_BYTES, run, run_in_valgrind
 from tests.security.binaries.residue import differences
-from tests.sw.test_c_api import BAD_KEY, NO_RANDOMNESS, OK
+from tests.sw.c_api import BAD_KEY, NO_RANDOMNESS, OK
 
 each_build = pytest.mark.parametrize("build", BUILDS, ids=str)
 PLANTED_IN = BUILDS[0]

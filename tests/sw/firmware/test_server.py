@@ -14,6 +14,7 @@ from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.sources import largest_call
+from tests.sw.firmware.raw_requests import ask
 
 CPA = list(SCHEMES).index("newhope512cpa")
 
@@ -21,15 +22,6 @@ CPA = list(SCHEMES).index("newhope512cpa")
 @pytest.fixture(params=["native", "sim"])
 def port(request, session_device):
     return session_device(request.param, "c")._link.port
-
-
-def ask(port, frame):
-    port.write(frame)
-    decoder, replies = frames.Decoder(), []
-    while not replies:
-        replies = decoder.feed(port.read())
-    (reply,) = replies
-    return HEADER.unpack_from(reply)
 
 
 @pytest.mark.parametrize(

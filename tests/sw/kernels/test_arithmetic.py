@@ -6,7 +6,7 @@ from kemsoc.spec.schemes import NEWHOPE512, RINGS
 from kemsoc.spec.tables import fraction
 from tests.extent import EXHAUSTIVE
 from tests.sw import planted
-from tests.sw.kernels.conftest import PROBES, Kernels
+from tests.sw.kernels.caller import PROBES, Kernels
 
 ANY = 1 << 16
 MULTIPLY_LIMIT = 2**18 + 2**14

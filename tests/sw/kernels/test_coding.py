@@ -8,7 +8,7 @@ import pytest
 from kemsoc.model import codec
 from kemsoc.spec.schemes import KYBER, SCHEMES
 from tests.sw import planted
-from tests.sw.kernels.conftest import Kernels
+from tests.sw.kernels.caller import Kernels
 
 WIDTHS = sorted({bits for s in SCHEMES.values() for bits in (s.du, s.dv, s.ring.bits)})
 

@@ -12,7 +12,7 @@ from kemsoc.spec.schemes import COMPACT512, NEWHOPE512, NEWHOPE1024
 from tests import columns
 from tests.extent import EXHAUSTIVE
 from tests.sw import planted
-from tests.sw.kernels.aarch64.conftest import Caller
+from tests.sw.kernels.aarch64.caller import Caller
 
 EMULATED_STEP = 1 if EXHAUSTIVE else 16
 

@@ -1,4 +1,4 @@
-"""Opens a real report in Chromium, at a desktop's width and at a phone's. `make test-browser` runs it."""
+"""Opens a real report in Chromium, at a desktop's width and at a phone's."""
 
 import html
 import json
@@ -8,6 +8,10 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.long(target="test-browser")
 
 WIDTHS = (1280, 360)
 

@@ -1,8 +1,10 @@
-"""`make test-install`: the dependencies come from the package index, and every target is built in an empty cache."""
+"""The dependencies come from the package index, and every target is built in an empty cache."""
 
 import pytest
 
 from kemsoc.host.targets import IMPLS
+
+pytestmark = pytest.mark.long(target="test-install")
 
 
 @pytest.fixture(scope="module")

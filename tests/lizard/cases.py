@@ -1,0 +1,13 @@
+"""Lizard's schemes, its model behind the calls of a `Kem`, and an exchange with seeded coins."""
+
+import random
+
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+
+SMALLEST = "lizard-kem-n536"
+
+
+def exchange(kem, id, seed=0):
+    scheme, rng = LIZARD_SCHEMES[id], random.Random(seed)
+    keys = kem.keygen(rng.randbytes(scheme.keygen_coins_bytes))
+    return keys, kem.encaps(keys.pk, rng.randbytes(scheme.encaps_coins_bytes))
