@@ -10,6 +10,7 @@ from kemsoc.support.toolchains import Tool
 CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
 _SANITIZERS = "-imacros", "sanitizer/asan_interface.h"
 LIBFUZZER = Tool("libFuzzer", "clang libclang-rt-dev", "fuzz the link", CLANG, _SANITIZERS, "__clang_version__")
+ICARUS = Tool("iverilog", "iverilog", "run the Verilog in a second simulator", version_flag="-V")
 VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
 Z3 = Tool("z3", "z3", "prove that DMA stays in its window")
 

@@ -33,10 +33,13 @@ class Tool:
     probe: tuple[str, ...] = ()  # the flags that bring in its macros,
     version_macro: str = ""  # and the macro that holds its version
     oldest: int = 0  # the first major version that works
+    version_flag: str = "--version"
 
     def version(self) -> str:
         """One line that identifies the installed tool. Raises ToolError if there is none."""
-        command = [self.compiler.name, *self.probe, "-E", "-P", "-"] if self.compiler else [self.name, "--version"]
+        command = (
+            [self.compiler.name, *self.probe, "-E", "-P", "-"] if self.compiler else [self.name, self.version_flag]
+        )
         try:
             answer = subprocess.run(command, input=self.version_macro, capture_output=True, text=True, check=True)
             line = answer.stdout.strip().splitlines()[0].strip('"')

@@ -4,12 +4,15 @@ from collections.abc import Callable
 
 from amaranth import Cat, Const, Instance, Module, Signal, Value
 from amaranth.lib import stream, wiring
-from amaranth.lib.cdc import FFSynchronizer
 from amaranth.lib.wiring import Out
 
 # Inverters in each ring. Rings of one length lock to each other more readily than rings of several.
 RING_LENGTHS = (3, 5, 7) * 4
 SAMPLE_CYCLES = 1024  # between samples, for jitter to build up; a power of two
+
+# Vivado places such flip-flops side by side, and neither merges nor moves them. Amaranth's `FFSynchronizer` sets this
+# only under one of Amaranth's own platforms.
+_SYNCHRONISER = {"ASYNC_REG": "TRUE"}
 
 Inverter = Callable[[Value, Value], Instance]
 
@@ -46,7 +49,11 @@ class Rings(wiring.Component):
             nodes = [Signal(name=f"ring{ring}_node{stage}") for stage in range(length)]
             for stage in range(length):
                 m.submodules[f"ring{ring}_stage{stage}"] = self._inverter(nodes[stage - 1], nodes[stage])
-            m.submodules[f"sampler{ring}"] = FFSynchronizer(nodes[0], sampled[ring])
+            caught = Signal(name=f"ring{ring}_caught", reset_less=True, attrs=_SYNCHRONISER)  # may be metastable
+            settled = Signal(name=f"ring{ring}_settled", reset_less=True, attrs=_SYNCHRONISER)
+            m.d.sync += caught.eq(nodes[0])
+            m.d.sync += settled.eq(caught)
+            m.d.comb += sampled[ring].eq(settled)
 
         timer = Signal(range(SAMPLE_CYCLES))
         m.d.sync += Cat(timer, self.o.valid).eq(timer + 1), self.o.payload.eq(sampled.xor())

@@ -4,7 +4,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from amaranth import Shape
-from amaranth.back.verilog import convert
 from amaranth.lib.wiring import In
 from litex.build.generic_platform import GenericPlatform
 from litex.build.xilinx.vivado import XilinxVivadoToolchain
@@ -89,7 +88,7 @@ class Entropy(LiteXModule):
         self.specials += Instance(ENTROPY_MODULE, i_clk=ClockSignal(), i_rst=ResetSignal(), **ports)
 
     def do_finalize(self) -> None:
-        _add_verilog(self._platform, ENTROPY_MODULE, convert(self._source, name=ENTROPY_MODULE, emit_src=False))
+        _add_verilog(self._platform, ENTROPY_MODULE, verilog.portable(self._source, ENTROPY_MODULE))
 
 
 def _add_verilog(platform: GenericPlatform, module: str, text: str) -> None:

@@ -7,7 +7,6 @@ from typing import Any
 
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
-from migen import Constant
 
 Origins = Mapping[str, int]
 
@@ -27,13 +26,24 @@ class SparseCrossbar(LiteXModule):
         origins: Origins,
         routes: Mapping[str, Sequence[str]],
     ) -> None:
-        paths = {(master, slave): wishbone.Interface() for master in masters for slave in routes[master]}
+        paths: dict[str, list[wishbone.Interface]] = {slave: [] for slave in slaves}
         for master, bus in masters.items():
             words = {slave: origins[slave] // 4 for slave in routes[master]}
-            targets = [(_selector(address_bits(words)[slave]), paths[master, slave]) for slave in words]
-            self.submodules += wishbone.Decoder(bus, targets, register=True)
+            for slave, path in self._branches(bus, words).items():
+                paths[slave].append(path)
         for slave, bus in slaves.items():
-            self.submodules += wishbone.Arbiter([path for (_, end), path in paths.items() if end == slave], bus)
+            self.submodules += wishbone.Arbiter(paths[slave], bus)
+
+    def _branches(self, master: wishbone.Interface, origins: Origins) -> dict[str, wishbone.Interface]:
+        """The master's path to each of its slaves."""
+        if len(origins) == 1:
+            # A decoder would have a constant selector. LiteX writes that as an `always @(*)` that reads nothing,
+            # and a simulator that follows the standard never runs such a block.
+            return dict.fromkeys(origins, master)
+        branches = {slave: wishbone.Interface() for slave in origins}
+        targets = [(_selector(bits), branches[slave]) for slave, bits in address_bits(origins).items()]
+        self.submodules += wishbone.Decoder(master, targets, register=True)
+        return branches
 
 
 def address_bits(origins: Origins) -> dict[str, dict[int, int]]:
@@ -49,4 +59,4 @@ def address_bits(origins: Origins) -> dict[str, dict[int, int]]:
 
 
 def _selector(bits: Mapping[int, int]) -> Callable[[Any], Any]:
-    return lambda address: reduce(and_, (address[bit] == value for bit, value in bits.items()), Constant(1))
+    return lambda address: reduce(and_, (address[bit] == value for bit, value in bits.items()))
