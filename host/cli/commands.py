@@ -5,7 +5,21 @@ from typing import Annotated
 
 import typer
 
-from kemsoc.host.cli import bench, build, compare, doctor, exchange, export, fpga, kat, keys, profile, schemes, selftest
+from kemsoc.host.cli import (
+    bench,
+    build,
+    compare,
+    doctor,
+    exchange,
+    export,
+    fpga,
+    kat,
+    keys,
+    load,
+    profile,
+    schemes,
+    selftest,
+)
 
 app = typer.Typer(
     help="Post-quantum key exchange on an accelerated RISC-V SoC.",
@@ -25,7 +39,7 @@ for _command in (
     compare.compare,
     fpga.area,
     build.build,
-    fpga.load,
+    load.load,
     export.export,
     selftest.selftest,
     schemes.schemes,

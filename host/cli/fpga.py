@@ -1,4 +1,4 @@
-"""`kemsoc build` for an FPGA board, `kemsoc load` and `kemsoc area`."""
+"""`kemsoc build` for an FPGA board, and `kemsoc area`."""
 
 import sys
 from dataclasses import asdict, astuple
@@ -67,24 +67,6 @@ def build(design: Design, out: Path, *, compile: bool) -> None:
     print(f"Building with {design.toolchain}, which takes minutes. The logs are in {out}.", file=sys.stderr, flush=True)
     fmax = bitstream.compile_folder(design, out)
     output.show(f"{out / BITSTREAM} meets {design.clock_hz / 1e6:g} MHz. The router allows {fmax / 1e6:.1f} MHz.")
-
-
-def load(
-    board: Annotated[str | None, typer.Option("--board", metavar="BOARD", help="arty (the default) or ulx3s.")] = None,
-    out: Annotated[
-        Path | None, typer.Option("--out", metavar="DIR", help="The folder of the build. By default, build/BOARD.")
-    ] = None,
-    flash: Annotated[bool, typer.Option("--flash", help="Write the board's flash, so that it outlives power.")] = False,
-) -> None:
-    """Load a bitstream that `kemsoc build` made into an FPGA board, with openFPGALoader."""
-    from kemsoc.soc.flow import bitstream
-
-    name = "arty" if board is None else resolve(board, BOARDS, "FPGA board")
-    folder = out or options.build_folder(name)
-    design = bitstream.built_design(folder)
-    if board is not None and design.board != name:
-        raise InputError(f"the bitstream in {folder} is for the board {design.board}, not {name}")
-    bitstream.load(design, folder, flash=flash)
 
 
 def area(

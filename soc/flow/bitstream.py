@@ -1,21 +1,17 @@
-"""Writes a folder that builds a design, builds it, and loads the result into a board."""
+"""Writes a folder that builds a design, and builds it."""
 
 import json
-import subprocess
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 
-from kemsoc.errors import DeviceError, InputError, ToolError
+from kemsoc.errors import ToolError
 from kemsoc.soc.flow import openxc7, trellis, vivado
 from kemsoc.soc.flow.boards import CLOCK_STEP_HZ, LEAST_CLOCK_HZ, Design
-from kemsoc.soc.flow.flow import BITSTREAM, SCRIPT, Program
+from kemsoc.soc.flow.flow import BITSTREAM, DESIGN, SCRIPT
 from kemsoc.soc.flow.sources import sources
-from kemsoc.support import drafts, interrupts, toolchains
+from kemsoc.support import drafts, toolchains
 
 _FLOWS = {"vivado": vivado.FLOW, "openxc7": openxc7.FLOW, "trellis": trellis.FLOW}
-_LOADER = Program("openFPGALoader", "OPENFPGALOADER", "On Debian or Ubuntu: sudo apt install openfpgaloader")
-_DESIGN = "design.json"
 _HEADROOM = 0.95  # another run is placed differently, and may come out slower
 
 
@@ -29,7 +25,7 @@ def write_folder(design: Design, folder: Path) -> None:
     flow, given = _FLOWS[design.toolchain], sources(design)
     folder.mkdir(parents=True, exist_ok=True)
     stale = dict.fromkeys((BITSTREAM, flow.report))
-    files = {**stale, **given.files, **flow.files(design, given), _DESIGN: json.dumps(asdict(design), indent=2) + "\n"}
+    files = {**stale, **given.files, **flow.files(design, given), DESIGN: json.dumps(asdict(design), indent=2) + "\n"}
     drafts.write({folder / name: text for name, text in files.items()}, executable=[folder / SCRIPT])
 
 
@@ -68,28 +64,3 @@ def _missed(design: Design, fmax: float) -> str:
     slower = int(fmax * _HEADROOM // CLOCK_STEP_HZ) * CLOCK_STEP_HZ
     advice = f" Try --sys-clk-freq {slower / 1e6:g}e6" if slower >= LEAST_CLOCK_HZ else ""
     return f"timing is not met: the design reaches {fmax / 1e6:.1f} MHz, not {design.clock_hz / 1e6:g}.{advice}"
-
-
-def built_design(folder: Path) -> Design:
-    """The design whose bitstream is in the folder."""
-    if not (folder / BITSTREAM).is_file():
-        raise InputError(f"there is no {folder / BITSTREAM}: `kemsoc build` makes it")
-    try:
-        design = Design(**json.loads((folder / _DESIGN).read_bytes()))
-        _ = design.chip
-    except (OSError, ValueError, TypeError, KeyError, RecursionError, InputError):
-        raise InputError(f"{folder / _DESIGN} is missing or damaged, so the bitstream's board is not known") from None
-    return design
-
-
-def load(design: Design, folder: Path, *, flash: bool) -> None:
-    """The loader shows its own progress, on standard error."""
-    where = "--write-flash" if flash else "--write-sram"
-    command = [_LOADER.find(), "--board", design.chip.loader_name, where, str(folder.absolute() / BITSTREAM)]
-    with ExitStack() as cleanup:
-        with interrupts.held():
-            loader = cleanup.enter_context(subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=2))
-            cleanup.callback(loader.kill)
-        status = loader.wait()
-    if status:
-        raise DeviceError(f"openFPGALoader failed with status {status}. Is the board plugged in, and may you use it?")

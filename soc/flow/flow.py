@@ -13,6 +13,7 @@ from kemsoc.soc.flow.sources import Sources
 
 SCRIPT = "build.sh"
 BITSTREAM = f"{TOP}.bit"
+DESIGN = "design.json"
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from kemsoc.host.checks.kat.case import MismatchError
 from kemsoc.host.keyfiles import der, keys, pem, text
 from kemsoc.host.link import client, frames
 from kemsoc.host.measure.kernels import kernel_cycles
-from kemsoc.soc.flow import bitstream
+from kemsoc.soc.flow import loading
 from kemsoc.soc.flow.boards import Design
 from kemsoc.soc.flow.flow import BITSTREAM
 from kemsoc.spec.all_schemes import ALL_SCHEMES
@@ -153,7 +153,7 @@ def test_the_design_beside_a_bitstream(tmp_path):
     def make(rng):
         return rng.choice([mutate(json.dumps(design).encode(), rng), json.dumps(mutate_json(design, rng)).encode()])
 
-    fuzz_file(tmp_path / "design.json", make, lambda file, rng: bitstream.built_design(tmp_path).chip.loader_name)
+    fuzz_file(tmp_path / "design.json", make, lambda file, rng: loading.built_design(tmp_path).chip.loader_name)
 
 
 class UnrulyBoard:

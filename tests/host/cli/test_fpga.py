@@ -1,10 +1,8 @@
-"""`kemsoc build`, `load` and `area` for the FPGA boards. The SoC and its firmware are real, and the tools are mocks."""
+"""`kemsoc build` and `area` for the FPGA boards. The SoC and its firmware are real, and the tools are mocks."""
 
 import json
 import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -77,39 +75,6 @@ def test_schemes_go_by_id_or_family():
     assert [scheme.id for scheme in chosen] == ["kyber512", "ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 
 
-def test_vivado_gets_the_part_and_the_waiver_for_the_rings(cli, out):
-    cli("build", *SMALL, "--variant", "a7-100", "--no-dsp", "--no-compile", "--out", out)
-    assert "-part xc7a100tcsg324-1 -max_dsp 0\n" in (out / "build.tcl").read_text()
-    constraints = (out / "kemsoc_soc.xdc").read_text()
-    assert "ALLOW_COMBINATORIAL_LOOPS" in constraints and "-period 10 [get_ports clk100]" in constraints
-
-
-def test_a_moved_folder_builds_from_anywhere(cli, out, tool, tmp_path):
-    cli("build", *SMALL, "--no-compile", "--out", out)
-    tool("vivado", f"grep -q xc7a35ticsg324-1L build.tcl && touch {BIT}")
-    moved = shutil.move(out, tmp_path / "else where")
-    subprocess.run([moved / "build.sh"], check=True)
-    assert (moved / BIT).exists()
-
-
-@pytest.mark.parametrize(
-    ("body", "message"),
-    [
-        ("echo setup -1.500 hold 0.020 >slack.txt; exit 1", "reaches 87.0 MHz, not 100. Try --sys-clk-freq 80e6"),
-        (f"echo setup -0.001 hold 0.020 >slack.txt; touch {BIT}", "Try --sys-clk-freq 90e6"),
-        ("echo setup 0.100 hold -0.020 >slack.txt; echo ERROR: hold; exit 1", "ERROR: hold"),
-        (f"touch {BIT}", "does not show that timing is met"),
-        ("echo setup 0.100 hold 0.020 >slack.txt", "wrote no bitstream"),
-    ],
-)
-def test_a_failed_build_leaves_no_bitstream(cli, out, tool, body, message):
-    tool("vivado", f"echo setup 0.526 hold 0.020 >slack.txt; touch {BIT}")
-    assert "105.6 MHz" in cli("build", *SMALL, "--out", out).out
-    tool("vivado", body)
-    assert message in cli("build", *SMALL, "--out", out, status=1).err
-    assert not (out / BIT).exists()
-
-
 def test_openxc7(cli, out, tool, openxc7):
     nextpnr = mock_nextpnr(tool, "nextpnr-xilinx", 104.5)
     assert "104.5 MHz" in cli("build", *OPEN, "--out", out).out
@@ -157,25 +122,6 @@ def test_a_missing_tool_is_named_before_any_work(cli, out, monkeypatch, tmp_path
 )
 def test_bad_input(cli, out, arguments, message):
     assert message in cli("build", "--no-compile", "--out", out, *arguments.split(), status=2).err
-
-
-def test_load(cli, out, tool, monkeypatch):
-    loader = tool("openFPGALoader")
-    cli("build", *SMALL, "--variant", "a7-100", "--no-compile", "--out", out)
-    assert "kemsoc build" in cli("load", "--out", out, status=2).err
-    (out / BIT).touch()
-    cli("load", "--out", out)
-    assert loader() == ["--board", "arty_a7_100t", "--write-sram", str(out / BIT)]
-    cli("load", "--out", out, "--flash")
-    assert "--write-flash" in loader()
-    assert "not ulx3s" in cli("load", "--out", out, "--board", "ulx3s", status=2).err
-
-    tool("openFPGALoader", "exit 1")
-    assert "plugged in" in cli("load", "--out", out, status=1).err
-    monkeypatch.setenv("OPENFPGALOADER", str(out / "absent"))
-    assert "apt install openfpgaloader" in cli("load", "--out", out, status=1).err
-    (out / "design.json").write_text("[]")
-    assert "damaged" in cli("load", "--out", out, status=2).err
 
 
 def test_area(cli, monkeypatch, tmp_path):
