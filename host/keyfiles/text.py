@@ -1,17 +1,10 @@
 """Text and hex, as editors, terminals and other tools save them."""
 
-import codecs
+import json
 import re
 
 from kemsoc.errors import InputError
 
-# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
 _END_OF_FILE = "\x1a"  # which DOS tools append
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
@@ -27,17 +20,10 @@ _NOT_HEX = re.compile(r"[^0-9a-fA-F\s:,]")
 
 def decode(data: bytes) -> str:
     """Never fails: only ASCII carries meaning, and a comment may be in any code page. Lines end in a line feed."""
-    text = _INVISIBLE.sub("", data.decode(_encoding(data), errors="replace"))
+    # This tells UTF-8, UTF-16 and UTF-32 apart by the first four bytes, with a byte-order mark or without. Detectors
+    # that judge a whole file, such as charset-normalizer, give up on UTF-16 to which a shell has appended one byte.
+    text = _INVISIBLE.sub("", data.decode(json.detect_encoding(data), errors="replace"))
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip(_END_OF_FILE)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if not any(data[1:16:2]):
-        return "utf-16-le" if len(data) > 1 else "utf-8"
-    return "utf-8" if any(data[0:16:2]) else "utf-16-be"
 
 
 def is_binary(text: str) -> bool:
