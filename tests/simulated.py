@@ -1,6 +1,6 @@
 """The simulated SoC with the harness's options for tests."""
 
-import kemsoc
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.sim import verilator
 
@@ -8,7 +8,7 @@ READY, BUSY, FAULT = 1, 2, 4  # the LEDs
 
 
 def start(simulation):
-    return kemsoc.Device(ProcessPort("the simulator", simulation.command, simulation.cwd), "simulated")
+    return Connection(ProcessPort("the simulator", simulation.command, simulation.cwd), "simulated")
 
 
 def power_on(impl="accel", **options):

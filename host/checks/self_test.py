@@ -5,42 +5,42 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from kemsoc.errors import DeviceError, InputError
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.checks.check import Check
 from kemsoc.host.link.client import UNIT_NAMES
 from kemsoc.model import model_of
 from kemsoc.model.lizard import LizardModel
 from kemsoc.spec.lizard import Lizard
-from kemsoc.spec.messages import NOISE_BYTES, Command
+from kemsoc.spec.messages import NOISE_BYTES, Ability, Command
 
 
-def run(device: Device, schemes: Sequence[str]) -> Iterator[Check]:
+def run(device: Connection, schemes: Sequence[str]) -> Iterator[Check]:
     """Raises SelfTestError if a unit of the accelerator fails, since the device then refuses all else."""
-    tested = int.from_bytes(device._link.ask(Command.SELF_TEST, 0, b"", 4), "little")
+    tested = int.from_bytes(device.link.ask(Command.SELF_TEST, 0, b"", 4), "little")
     yield from (Check(name, True, "gives its known answers") for unit, name in UNIT_NAMES.items() if unit & tested)
-    if device._draws_coins:
+    if device.can(Ability.DRAWS_COINS):
         yield Check.of("entropy", partial(_check_entropy, device, schemes[0]))
     for id in schemes:
         yield Check.of(id, partial(_check_vector, device, id))
 
 
-def raw_samples(device: Device) -> bytes:
+def raw_samples(device: Connection) -> bytes:
     """One window of consecutive samples from the noise source, one in each byte."""
-    if not device._shows_noise:
-        raise InputError(f"{device._link.port.name} has no raw samples: only the SoC has, simulated or on a board")
-    window = device._link.ask(Command.NOISE, 0, b"", NOISE_BYTES)
+    if not device.can(Ability.SHOWS_NOISE):
+        raise InputError(f"{device.name} has no raw samples: only the SoC has, simulated or on a board")
+    window = device.link.ask(Command.NOISE, 0, b"", NOISE_BYTES)
     return bytes(byte >> bit & 1 for byte in window for bit in range(8))
 
 
-def _check_entropy(device: Device, id: str) -> str:
+def _check_entropy(device: Connection, id: str) -> str:
     kem = device.kem(id)
     if kem.keygen().pk == kem.keygen().pk:
         raise DeviceError("two key pairs from the device's own coins are the same")
     return "draws fresh coins, with no alarm"
 
 
-def _check_vector(device: Device, id: str) -> str:
+def _check_vector(device: Connection, id: str) -> str:
     scheme = find_scheme(id)
     model = LizardModel(scheme) if isinstance(scheme, Lizard) else model_of(scheme)
     kem, coins = device.kem(id), hashlib.shake_256(id.encode())

@@ -11,12 +11,13 @@ import typer
 from rich.table import Table
 
 from kemsoc.errors import DeviceError
-from kemsoc.host.api.device import Memory
+from kemsoc.host.api.connection import Memory
 from kemsoc.host.cli import matrix_rates, options, output
 from kemsoc.host.measure.counts import OPERATIONS, Count, SizedCount, cycles_cell, speed_up_cell
 from kemsoc.host.measure.kernels import kernel_cycles
-from kemsoc.host.measure.stations import BASELINE_IMPL, Station, Stations
-from kemsoc.host.targets import IMPLS
+from kemsoc.host.measure.stations import Station, Stations
+from kemsoc.host.targets import find_target
+from kemsoc.host.targets.target import PLAIN_C
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 
@@ -91,20 +92,17 @@ def _run(stations: Stations, first: Station, ids: list[str], exchanges: int) -> 
 
 def _baseline(stations: Stations, target: str, ids: list[str]) -> list[Count]:
     """Plain C needs more RAM, so on a small chip it may run fewer schemes."""
-    station = stations.open(target, BASELINE_IMPL)
-    return _run(stations, station, [id for id in ids if station.device._runs(id)], BASELINE_EXCHANGES)
+    station = stations.open(target, PLAIN_C)
+    return _run(stations, station, [id for id in ids if station.device.runs(id)], BASELINE_EXCHANGES)
 
 
 def _rng_noise(stations: Stations, station: Station, ids: list[str]) -> list[Count]:
     """The variant of the 2016 paper. It goes with the default impl of the Cortex-M4."""
-    if (station.target, station.impl) != ("cortex-m4", IMPLS["cortex-m4"][0]):
+    target = find_target(station.target)
+    if not (variant := target.rng_noise) or not target.is_default(station.impl) or variant.scheme not in ids:
         return []
-    from kemsoc.host.targets.discovery import RNG_NOISE_SCHEME, open_rng_noise
-
-    if RNG_NOISE_SCHEME not in ids:
-        return []
-    variant = stations.adopt(Station(station.target, f"{station.impl}+rng", open_rng_noise(station.impl)))
-    return _means(variant, RNG_NOISE_SCHEME, EXCHANGES, lambda: None, sized=False)
+    other = stations.adopt(Station(station.target, station.impl + variant.suffix, variant.start(station.impl)))
+    return _means(other, variant.scheme, EXCHANGES, lambda: None, sized=False)
 
 
 def _means(
@@ -118,7 +116,7 @@ def _means(
     def note(operation: str, cycles: int | None) -> None:
         if cycles is not None:
             samples[operation].append(cycles)
-        if sized and (memory := station.device._memory(id)):
+        if sized and (memory := station.device.memory(id)):
             peaks[operation] = max(memory, peaks.get(operation, memory))
 
     for _ in range(exchanges):

@@ -11,7 +11,7 @@ import typer
 
 from kemsoc.errors import InputError, ToolError
 from kemsoc.host.cli import options, output
-from kemsoc.host.targets import IMPLS, target_name
+from kemsoc.host.targets import IMPLS, find_target
 
 if TYPE_CHECKING:
     from kemsoc.host.measure.compare.jobs import Job
@@ -63,12 +63,13 @@ def _names(schemes: list[str], targets: list[str], more: list[str]) -> tuple[lis
         if not schemes and not targets:
             raise InputError(f"{name!r} must follow --scheme or --target")
         (targets if not schemes or (targets and _is_target(name)) else schemes).append(name)
-    return [each.id for each in options.find_schemes(schemes)], list(dict.fromkeys(map(target_name, targets)))
+    ids = [each.id for each in options.find_schemes(schemes)]
+    return ids, list(dict.fromkeys(find_target(name).name for name in targets))
 
 
 def _is_target(name: str) -> bool:
     try:
-        return bool(target_name(name))
+        return bool(find_target(name))
     except InputError:
         return False
 

@@ -8,7 +8,7 @@ from kemsoc.errors import ToolError
 from kemsoc.host.checks.check import Check
 from kemsoc.host.cli import options
 from kemsoc.host.cli.checks import report
-from kemsoc.host.targets import connect
+from kemsoc.host.targets import open_device
 from kemsoc.support import cache
 from kemsoc.support.toolchains import TOOLS
 
@@ -41,5 +41,5 @@ def _cache_folder() -> str:
 
 
 def _greet(target: str, impl: str | None) -> str:
-    with connect(target, impl=impl) as device:
-        return f"answers, and runs {len(device.schemes)} schemes with the impl {device._impl}"
+    with open_device(target, impl=impl) as device:
+        return f"answers, and runs {len(device.schemes)} schemes with the impl {device.impl}"

@@ -17,7 +17,7 @@ from kemsoc.host.cli import options, output
 from kemsoc.host.measure.baseline import Baseline, Call
 from kemsoc.host.measure.counts import OPERATIONS, Count, cycles_cell, speed_up_cell
 from kemsoc.host.measure.stations import Station, Stations
-from kemsoc.host.targets import target_name, writable
+from kemsoc.host.targets import find_target, writable
 from kemsoc.support import drafts
 
 _FINGERPRINT_BYTES = 8
@@ -44,7 +44,7 @@ def exchange(
 ) -> None:
     """Run one key exchange, and show its cycles beside those of plain C on the same CPU."""
     id = with_encapsulation(find_scheme(scheme)).id
-    peer = None if peer is None else target_name(peer)
+    peer = None if peer is None else find_target(peer).name
     with _waveform(trace) as waveform, Stations(threads=len(OPERATIONS)) as stations:
         alice = stations.open(target, impl, trace=waveform)
         alice_kem = alice.device.kem(id, short_sk=short_sk)

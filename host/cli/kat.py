@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from kemsoc.errors import DeviceError, InputError
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.checks import kat as _kat
 from kemsoc.host.checks.kat.case import Case, MismatchError
 from kemsoc.host.cli import options, output
-from kemsoc.host.targets import connect
+from kemsoc.host.targets import open_device
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class _Tally:
     skipped: int = 0
     mismatch: _Mismatch | None = None  # the first
 
-    def run(self, device: Device, case: Case) -> None:
+    def run(self, device: Connection, case: Case) -> None:
         if self.scheme not in device.schemes:
             self.skipped += 1
             return
@@ -69,7 +69,7 @@ def kat(
         raise InputError(f"{names}: no case to run: none is for {' or '.join(each.id for each in chosen)}")
 
     by_row: dict[tuple[Path, str], _Tally] = {}
-    with connect(target, impl=impl) as device, output.progress_bar() as bar:
+    with open_device(target, impl=impl) as device, output.progress_bar() as bar:
         for file, case in bar.track(cases, description="Checking"):
             by_row.setdefault((file, case.scheme.id), _Tally(str(file), case.scheme.id)).run(device, case)
     tallies = list(by_row.values())

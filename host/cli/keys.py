@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.kem import with_encapsulation
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.cli import options, output
@@ -16,7 +16,7 @@ from kemsoc.host.keyfiles.reading import about
 from kemsoc.host.keyfiles.writing import Content, Output
 from kemsoc.host.measure.counts import Count
 from kemsoc.host.measure.stations import Station
-from kemsoc.host.targets import connect, target_name
+from kemsoc.host.targets import find_target, open_device
 from kemsoc.spec.all_schemes import AnyScheme
 
 _KEY_OUT = "Raw bytes, or for ML-KEM PEM or DER if the name ends in .pem or .der."
@@ -42,7 +42,7 @@ def keygen(
     standard_pk, standard_sk = keys.standard_form(pk, found), keys.standard_form(sk, found)
     sk_file, pk_file = Output(sk, Content.SECRET_KEY), Output(pk, Content.PUBLIC)
     writing.check([sk_file, pk_file], [], force)
-    with connect(target, impl=impl) as device:
+    with open_device(target, impl=impl) as device:
         kem = device.kem(found.id)
         if standard_sk:
             # The seed is the key that is kept, and a device does not give out the coins that it draws.
@@ -71,7 +71,7 @@ def encaps(
     found, key = keys.read_public(pk, _given(scheme))
     ss_file, ct_file = Output(ss, Content.SHARED_SECRET), Output(ct, Content.PUBLIC)
     writing.check([ss_file, ct_file], [pk], force)
-    with connect(target, impl=impl) as device:
+    with open_device(target, impl=impl) as device:
         kem = device.kem(found.id)
         with about(pk):
             sent = kem.encaps(key)
@@ -95,7 +95,7 @@ def decaps(
     ciphertext = keys.read_ciphertext(ct, key.scheme)
     ss_file = Output(ss, Content.SHARED_SECRET)
     writing.check([ss_file], [sk, ct], force)
-    with connect(target, impl=impl) as device:
+    with open_device(target, impl=impl) as device:
         kem = key.kem(device)
         expanded = key.expanded(kem)
         with about(sk):
@@ -109,8 +109,8 @@ def _given(scheme: str | None) -> AnyScheme | None:
     return None if scheme is None else with_encapsulation(find_scheme(scheme))
 
 
-def _count(device: Device, target: str, scheme: AnyScheme, operation: str, cycles: int | None) -> Count:
-    return Station(target_name(target), device._impl, device).count(scheme.id, operation, cycles)
+def _count(device: Connection, target: str, scheme: AnyScheme, operation: str, cycles: int | None) -> Count:
+    return Station(find_target(target).name, device.impl, device).count(scheme.id, operation, cycles)
 
 
 def _report(count: Count, written: str, json: bool) -> None:

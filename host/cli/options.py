@@ -8,9 +8,10 @@ import typer
 
 from kemsoc.errors import InputError
 from kemsoc.host.api.names import find_scheme
+from kemsoc.host.targets import PATTERNS, TARGETS
 from kemsoc.spec.all_schemes import AnyScheme
 
-TARGET_HELP = "sim, cortex-m0, cortex-m4, cortex-a53, cortex-a53-32, native, or a board's serial port or pyserial URL."
+TARGET_HELP = f"{', '.join([*TARGETS, *(pattern.description for pattern in PATTERNS)])}."
 
 Target = Annotated[str, typer.Option("--target", metavar="TARGET", help=TARGET_HELP)]
 Impl = Annotated[

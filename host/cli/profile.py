@@ -11,7 +11,8 @@ from kemsoc.errors import InputError
 from kemsoc.host.api.names import find_scheme, resolve
 from kemsoc.host.cli import options, output
 from kemsoc.host.measure.counts import Count
-from kemsoc.host.targets import IMPLS, target_name
+from kemsoc.host.targets import find_target
+from kemsoc.host.targets.sim import SIM
 from kemsoc.spec.lizard import TOO_LARGE, Lizard
 from kemsoc.support import drafts
 
@@ -36,7 +37,7 @@ def profile(
     found = find_scheme(scheme)
     if isinstance(found, Lizard):
         raise InputError(f"the accelerator does not run {found.id}: {TOO_LARGE}")
-    if target_name(target) != "sim" or resolve(impl, IMPLS["sim"], "sim impl") != "accel":
+    if find_target(target) is not SIM or resolve(impl, SIM.impls, "sim impl") != "accel":
         raise InputError("only the simulated accelerator can be profiled: --target sim --impl accel")
     files = {"svg": out / f"{found.id}.svg", "trace": out / f"{found.id}.trace.json"}
     options.make_folder(out)

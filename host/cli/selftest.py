@@ -11,7 +11,7 @@ from kemsoc.host.checks.check import Check
 from kemsoc.host.cli import options, output
 from kemsoc.host.cli.checks import report
 from kemsoc.host.link.client import SelfTestError
-from kemsoc.host.targets import connect, writable
+from kemsoc.host.targets import open_device, writable
 from kemsoc.spec.messages import NOISE_BYTES
 from kemsoc.support import drafts
 
@@ -46,7 +46,7 @@ def _check(target: str, impl: str | None, ids: list[str], json: bool) -> None:
     from kemsoc.host.checks import self_test  # late, since it loads the model
 
     try:
-        with connect(target, impl=impl) as device, output.progress_bar() as bar:
+        with open_device(target, impl=impl) as device, output.progress_bar() as bar:
             for id in ids:
                 device.kem(id)  # a scheme that the device lacks is bad input, and no failed check
             outcomes = list(bar.track(self_test.run(device, ids or device.schemes), description="Checking"))
@@ -59,7 +59,7 @@ def _save_samples(target: str, impl: str | None, file: Path, count: int, json: b
     from kemsoc.host.checks.self_test import raw_samples
 
     writable(file)
-    with connect(target, impl=impl) as device, output.progress_bar() as bar:
+    with open_device(target, impl=impl) as device, output.progress_bar() as bar:
         windows = bar.track(range(math.ceil(count / (8 * NOISE_BYTES))), description="Drawing samples")
         drafts.write({file: b"".join(raw_samples(device) for _ in windows)[:count]})
         kind = device.cycle_kind

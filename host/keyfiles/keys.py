@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.errors import InputError
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.kem import Kem, with_encapsulation
 from kemsoc.host.keyfiles import der, pem, text
 from kemsoc.host.keyfiles.reading import about, read
@@ -38,7 +38,7 @@ class SecretKey:
     seed: bytes | None
     sk: bytes | None
 
-    def kem(self, device: Device) -> Kem:
+    def kem(self, device: Connection) -> Kem:
         return device.kem(self.scheme.id, short_sk=self.sk is not None and len(self.sk) != self.scheme.sk_bytes)
 
     def expanded(self, kem: Kem) -> bytes:

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from kemsoc.host.api.kem import Decapsulation, Encapsulation, Kem, KeyPair
 from kemsoc.host.measure.counts import Count
-from kemsoc.host.measure.stations import BASELINE_IMPL, Stations
+from kemsoc.host.measure.stations import Stations
+from kemsoc.host.targets import find_target
+from kemsoc.host.targets.target import PLAIN_C
 from kemsoc.support import cache
 
 Call = Callable[[Kem], KeyPair | Encapsulation | Decapsulation]
@@ -26,22 +28,18 @@ class Baseline:
 
     def start(self, target: str, operation: str, call: Call) -> Future[Count] | None:
         """None if plain C needs more RAM than the chip has."""
-        station = self._stations.open(target, BASELINE_IMPL)
-        if not station.device._runs(self._id, short_sk=self._short_sk):
+        station = self._stations.open(target, PLAIN_C)
+        if not station.device.runs(self._id, short_sk=self._short_sk):
             return None
         kem = station.device.kem(self._id, short_sk=self._short_sk)
 
         def run() -> Count:
             return station.count(self._id, operation, call(kem).cycles)
 
-        if target != "sim":
+        found = find_target(target)
+        if not (found.keeps_baseline and found.inputs):
             return self._stations.threads.submit(run)
-
-        from kemsoc.sim import verilator
-
-        # The command names the simulator and the ROM by the hashes of their contents.
-        command = verilator.simulation(BASELINE_IMPL).command
-        inputs: cache.Inputs = [*command, self._id, str(self._short_sk), Path(__file__)]
+        inputs: cache.Inputs = [*found.inputs(PLAIN_C), self._id, str(self._short_sk), Path(__file__)]
         return self._stations.threads.submit(self._kept, operation, inputs, run)
 
     def _kept(self, operation: str, inputs: cache.Inputs, run: Callable[[], Count]) -> Count:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-OPERATIONS = ("keygen", "encaps", "decaps")
+from kemsoc.host.targets import TARGETS
 
-_LIMITS = {"cortex-a53": ", warm cache, ±10%", "cortex-a53-32": ", warm cache, not calibrated"}
+OPERATIONS = ("keygen", "encaps", "decaps")
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,8 @@ class Count:
     @property
     def label(self) -> str:
         """The kind as people are shown it, with the limits of its model."""
-        return self.kind + _LIMITS.get(self.target, "")
+        target = TARGETS.get(self.target)
+        return f"{self.kind}, {target.caveat}" if target and target.caveat else self.kind
 
 
 @dataclass(frozen=True)

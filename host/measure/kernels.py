@@ -3,7 +3,7 @@
 import secrets
 from statistics import mean
 
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.kem import CYCLES_BYTES, read_cycles
 from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
 from kemsoc.spec.lizard import Lizard
@@ -20,17 +20,17 @@ def _kernels_of(scheme: AnyScheme) -> list[Kernel]:
     return [kernel for kernel in Kernel if kernel not in (*unused, *_MATRIX_KERNELS)]
 
 
-def kernel_cycles(device: Device, scheme: str, samples: int, *, seed: bytes | None = None) -> dict[str, int | None]:
+def kernel_cycles(device: Connection, scheme: str, samples: int, *, seed: bytes | None = None) -> dict[str, int | None]:
     """By the kernel's name, for those that the scheme uses and the image can time. None if there is no counter.
 
     A count that can vary is a mean over `samples` runs, each from `seed` or else from a random one.
     """
-    device = device._running(scheme)
-    number = device._greeting.schemes.index(scheme)
+    device = device.running(scheme)
+    number = device.greeting.schemes.index(scheme)
 
     def ask(kernel: Kernel) -> bytes:
         request = kernel.to_bytes(4, "little") + (seed or secrets.token_bytes(BENCHMARK_SEED_BYTES))
-        return device._link.ask(Command.BENCHMARK, number, request, CYCLES_BYTES, 0)
+        return device.link.ask(Command.BENCHMARK, number, request, CYCLES_BYTES, 0)
 
     figures = {}
     for kernel in _kernels_of(ALL_SCHEMES[scheme]):

@@ -5,23 +5,22 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.measure.counts import Count
-from kemsoc.host.targets import IMPLS, open_device, target_name
-
-BASELINE_IMPL = "c"
+from kemsoc.host.targets import IMPLS, find_target, open_device
+from kemsoc.host.targets.target import PLAIN_C
 
 
 @dataclass(frozen=True)
 class Station:
     target: str
     impl: str
-    device: Device
+    device: Connection
 
     @property
     def has_baseline(self) -> bool:
         """Whether plain C can run on the same CPU, for comparison. A board runs only what it was flashed with."""
-        return self.impl != BASELINE_IMPL and BASELINE_IMPL in IMPLS.get(self.target, ())
+        return self.impl != PLAIN_C and PLAIN_C in IMPLS.get(self.target, ())
 
     def count(self, scheme: str, operation: str, cycles: int | None) -> Count:
         return Count(scheme, self.target, self.impl, operation, cycles, self.device.cycle_kind)
@@ -44,7 +43,7 @@ class Stations:
 
     def open(self, target: str, impl: str | None, *, trace: Path | None = None) -> Station:
         device = self._devices.enter_context(open_device(target, impl, trace=trace))
-        return Station(target_name(target), device._impl, device)
+        return Station(find_target(target).name, device.impl, device)
 
     def adopt(self, station: Station) -> Station:
         """For a device that was opened in another way."""

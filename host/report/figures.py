@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from kemsoc.host.measure.compare.platforms import ACCELERATOR, platform
 from kemsoc.host.measure.compare.published import SYNTHESISED, Source
 from kemsoc.host.measure.compare.results import Place, Results, place_title
 from kemsoc.host.measure.compare.rows import PUBLISHED, Row
@@ -11,6 +10,8 @@ from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts
 from kemsoc.host.report.charts import Axis, Mark
 from kemsoc.host.report.wording import duration, times
+from kemsoc.host.targets import find_target
+from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.spec.messages import Kernel
 
 # After Okabe and Ito's palette, which the colour-blind can tell apart.
@@ -90,7 +91,7 @@ def _timed(results: Results, cycles_at: Callable[[Place], int | None]) -> list[M
     marks = []
     for place in results.main_places:
         if (count := cycles_at(place)) and (clock := results.clocks.get(place[0])):
-            name = place_title(place) + (" (lower bound)" if platform(place[0]).lower_bound else "")
+            name = place_title(place) + (" (lower bound)" if find_target(place[0]).lower_bound else "")
             marks.append(Mark(count / clock, results.places[place].kind, colour(place), name, duration(count / clock)))
     return marks
 
@@ -108,7 +109,7 @@ def time(results: Results, schemes: Sequence[str]) -> Group | None:
 
 def memory(results: Results, size: Callable[[Row], int | None]) -> Group | None:
     """The most that any of a scheme's calls needs, with a panel for each target that can tell."""
-    targets = {platform(target).title: target for target, _ in results.places}
+    targets = {find_target(target).title: target for target, _ in results.places}
 
     def marks(scheme: str, title: str) -> list[Mark]:
         found = []

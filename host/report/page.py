@@ -4,12 +4,11 @@ from pathlib import Path
 
 import jinja2
 
-from kemsoc.host.measure.compare.platforms import platform
 from kemsoc.host.measure.compare.published import Source
 from kemsoc.host.measure.compare.results import Results, place_title
 from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts, figures, tables, wording
-from kemsoc.host.targets import IMPLS
+from kemsoc.host.targets import IMPLS, find_target
 from kemsoc.spec.schemes import SCHEMES
 
 
@@ -21,7 +20,7 @@ def html(results: Results, sources: list[Source]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    words = wording.number, wording.times, wording.duration, wording.frequency, place_title, platform, figures.colour
+    words = wording.number, wording.times, wording.duration, wording.frequency, place_title, find_target, figures.colour
     environment.filters |= {function.__name__: function for function in words}
     rings = [id for id in results.schemes if id in SCHEMES]
     lizards = [id for id in results.schemes if id not in SCHEMES]

@@ -1,26 +1,26 @@
-"""The targets, and how each is built and reached."""
+"""The list of targets. Each has its record in a file of this folder."""
 
 import os
-import re
 from pathlib import Path
 
 from kemsoc.errors import InputError
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
+from kemsoc.host.api.device import Device, OpenedDevice
 from kemsoc.host.api.names import resolve
-from kemsoc.host.link.process_port import ProcessPort
-from kemsoc.support.toolchains import ON_AARCH64
-from kemsoc.sw.firmware.stm32.chips import CHIPS
+from kemsoc.host.targets.cortex_a53 import CORTEX_A53, CORTEX_A53_32
+from kemsoc.host.targets.cortex_m import CORTEX_M0, CORTEX_M4
+from kemsoc.host.targets.native import NATIVE
+from kemsoc.host.targets.serial import SERIAL_PORT
+from kemsoc.host.targets.sim import SIM
+from kemsoc.host.targets.target import Options, Target
 
-# Each target's impls, with the default first. Any other target is a serial port, and runs what was flashed.
-IMPLS = {
-    "sim": ("accel", "c"),
-    "native": ("asm", "c") if ON_AARCH64 else ("c",),
-    **{core: tuple(chip.backends) for core, chip in CHIPS.items()},
-    "cortex-a53": ("asm", "c"),
-    "cortex-a53-32": ("asm", "c"),
-}
+TARGETS = {target.name: target for target in (SIM, NATIVE, CORTEX_M4, CORTEX_M0, CORTEX_A53, CORTEX_A53_32)}
 
-_SERIAL_PORT = re.compile(r".*[/\\].*|COM\d+", re.IGNORECASE)
+# The first that matches a name wins. Any path matches a serial port, so that comes last.
+PATTERNS = (SERIAL_PORT,)
+
+# The targets whose code kemsoc builds, and the impls of each.
+IMPLS = {name: target.impls for name, target in TARGETS.items() if target.impls}
 
 File = str | os.PathLike[str]
 
@@ -32,84 +32,37 @@ def connect(target: str = "sim", *, impl: str | None = None) -> Device:
     board's serial port or pyserial URL. `impl` chooses the code that runs there: on "sim", "accel" (the default) or
     "c"; on ARM, "asm" (the default) or "c", and on a Cortex-M also "small", for the least stack.
     """
-    return open_device(target, impl)
+    return OpenedDevice(open_device(target, impl))
 
 
-def target_name(target: str) -> str:
-    """The usual spelling. Raises InputError for an unknown target."""
-    if isinstance(target, str) and _SERIAL_PORT.fullmatch(target):
-        return target
-    return resolve(target, IMPLS, "target", otherwise=", a serial port or a pyserial URL")
+def find_target(name: File) -> Target:
+    """Raises InputError for an unknown name."""
+    if isinstance(name, os.PathLike):
+        name = os.path.abspath(name)
+    for pattern in PATTERNS:
+        if isinstance(name, str) and pattern.names.fullmatch(name):
+            return pattern.target(name)
+    others = "".join(f", {pattern.description}" for pattern in PATTERNS)
+    return TARGETS[resolve(name, TARGETS, "target", otherwise=others)]
 
 
 def open_device(
-    target: str = "sim",
+    target: File = "sim",
     impl: str | None = None,
     *,
     trace: File | None = None,
     activity: File | None = None,
     uart: bool = False,
     sanitize: bool = False,
-) -> Device:
-    """`connect`, with the private options.
-
-    On "sim", `trace` names an FST waveform to write, and `activity` a file for `kemsoc.sim.activity`.
-    On "sim" and a Cortex-M, `uart` sends every byte through the UART, and not through the server's mailbox.
-    On "native", `sanitize` builds with ASan and UBSan.
-    """
-    if isinstance(target, os.PathLike):
-        target = os.path.abspath(target)
-    target = target_name(target)
-    if target != "sim" and (trace is not None or activity is not None):
-        raise InputError(f"only the target sim can record waveforms and activity, not {target}")
-    if uart and target not in ("sim", *CHIPS):
-        raise InputError(f"only the target sim and the Cortex-M targets can simulate a UART, not {target}")
-    if target != "native" and sanitize:
-        raise InputError(f"only the target native has sanitizers, not {target}")
-    if target not in IMPLS:
-        return _open_board(target, impl)
-
-    impl = IMPLS[target][0] if impl is None else resolve(impl, IMPLS[target], f"{target} impl")
-    # The builds are imported late, so that a board's user pays for none of them.
-    if target == "native":
-        from kemsoc.sw.firmware import build
-
-        return Device(ProcessPort("the native server", [str(build.native(impl, sanitize=sanitize))]), "measured")
-
-    if target in CHIPS:
-        from kemsoc.host.targets import discovery
-
-        return discovery.open_device(target, impl, uart=uart)
-
-    if target in ("cortex-a53", "cortex-a53-32"):
-        from kemsoc.host.link.emulator_port import EmulatorPort
-        from kemsoc.sim.cortex_a53 import AARCH32, CortexA53
-        from kemsoc.sim.mailbox import Mailbox
-        from kemsoc.sw.firmware import build
-
-        if target == AARCH32.name:
-            core = CortexA53(build.cortex_a53_32(impl), AARCH32)
-        else:
-            core = CortexA53(build.cortex_a53(impl))
-        return Device(EmulatorPort(core.name, Mailbox(core)), "modelled")
-
-    from kemsoc.sim import verilator
-
-    simulation = verilator.simulation(impl, trace=writable(trace), activity=writable(activity), uart=uart)
-    return Device(ProcessPort("the simulator", simulation.command, simulation.cwd), "simulated")
-
-
-def _open_board(url: str, impl: str | None) -> Device:
-    from kemsoc.host.link.serial_port import SerialPort
-
-    device = Device(SerialPort(url), "measured")
-    try:
-        if impl is not None:
-            resolve(impl, [device._impl], "impl", otherwise=f", which is what {url} was flashed with")
-    except InputError:
-        device.close()
-        raise
-    return device
+) -> Connection:
+    """`connect` for the project's own code: it takes the private `Options`, and gives the whole connection."""
+    found = find_target(target)
+    options = Options(writable(trace), writable(activity), uart, sanitize)
+    for option, purpose in options.given().items():
+        if option not in found.options:
+            able = " or ".join(name for name, each in TARGETS.items() if option in each.options)
+            raise InputError(f"only the target {able} can {purpose}, not {found.name}")
+    return found.open(impl, options)
 
 
 def writable(file: File | None) -> Path | None:

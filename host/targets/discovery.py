@@ -1,11 +1,11 @@
-"""The targets cortex-m4 and cortex-m0: a Discovery board's own image, emulated."""
+"""Connections to an emulated Discovery board, and whether a scheme fits its chip."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache as memoize
 
 from kemsoc.errors import DeviceError, InputError
-from kemsoc.host.api.device import Device, Memory, lizard_refusal
+from kemsoc.host.api.connection import Connection, Memory, lizard_refusal
 from kemsoc.host.api.kem import Kem
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.link.emulator_port import EmulatorPort
@@ -14,24 +14,12 @@ from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.stm32 import build
-from kemsoc.sw.firmware.stm32.chips import CHIPS, F407, RAM_START, Chip
-
-RNG_NOISE_SCHEME = "newhope-usenix"
+from kemsoc.sw.firmware.stm32.chips import RAM_START, Chip
 
 _TRIAL_RAM = 32 * 1024  # more than any image lacks
 
 
-def open_device(target: str, impl: str, *, uart: bool = False) -> Device:
-    chip = CHIPS[target]
-    return Reflashed(chip, impl, uart=uart) if chip.image_per_scheme else Discovery(chip, impl, SCHEMES, uart=uart)
-
-
-def open_rng_noise(impl: str) -> Device:
-    """The STM32F407 with newhope-usenix alone, whose noise comes from the RNG and not from ChaCha20."""
-    return Discovery(F407, impl, [RNG_NOISE_SCHEME], variant="rng-noise")
-
-
-class Discovery(Device):
+class Discovery(Connection):
     """A board with one image."""
 
     def __init__(
@@ -45,12 +33,12 @@ class Discovery(Device):
         variant: str | None = None,
     ) -> None:
         self._chip = chip
-        self._board = Board(chip, build.image(chip, impl, schemes, variant=variant), spare_ram=spare_ram)
-        super().__init__(EmulatorPort(f"the emulated {chip.name}", self._board, uart=uart), "modelled")
+        self.board = Board(chip, build.image(chip, impl, schemes, variant=variant), spare_ram=spare_ram)
+        super().__init__(EmulatorPort(f"the emulated {chip.name}", self.board, uart=uart), "modelled")
 
-    def _memory(self, scheme: str) -> Memory:
-        statics, code = _linked_alone(self._chip, self._impl, scheme)
-        return Memory(self._board.call_stack + statics, code)
+    def memory(self, scheme: str) -> Memory:
+        statics, code = _linked_alone(self._chip, self.impl, scheme)
+        return Memory(self.board.call_stack + statics, code)
 
 
 @memoize
@@ -73,28 +61,28 @@ class Reflashed(Discovery):
     @property
     def schemes(self) -> tuple[str, ...]:
         """The ids of the schemes that fit the chip."""
-        return tuple(filter(self._runs, SCHEMES))
+        return tuple(filter(self.runs, SCHEMES))
 
-    def _runs(self, scheme: str, *, short_sk: bool = False) -> bool:
-        return scheme in SCHEMES and not misfit(self._chip, self._impl, scheme, short_sk=short_sk)
+    def runs(self, scheme: str, *, short_sk: bool = False) -> bool:
+        return scheme in SCHEMES and not misfit(self._chip, self.impl, scheme, short_sk=short_sk)
 
     def kem(self, scheme: str, *, short_sk: bool = False) -> Kem:
         id = find_scheme(scheme).id
         if id not in SCHEMES:
-            raise lizard_refusal(self._link.port.name, id)
-        if reason := misfit(self._chip, self._impl, id, short_sk=short_sk is True):
+            raise lizard_refusal(self.name, id)
+        if reason := misfit(self._chip, self.impl, id, short_sk=short_sk is True):
             raise InputError(reason)
-        return self._running(id).kem(id, short_sk=short_sk)
+        return self.running(id).kem(id, short_sk=short_sk)
 
-    def _running(self, scheme: str) -> Discovery:
+    def running(self, scheme: str) -> Discovery:
         if self._closed:
-            raise DeviceError(f"the connection to {self._link.port.name} is closed")
+            raise DeviceError(f"the connection to {self.name} is closed")
         if scheme not in self._loaded:
-            self._loaded[scheme] = Discovery(self._chip, self._impl, [scheme], uart=self._uart)
+            self._loaded[scheme] = Discovery(self._chip, self.impl, [scheme], uart=self._uart)
         return self._loaded[scheme]
 
-    def _memory(self, scheme: str) -> Memory:
-        return self._running(scheme)._memory(scheme)
+    def memory(self, scheme: str) -> Memory:
+        return self.running(scheme).memory(scheme)
 
     def close(self) -> None:
         self._closed = True
@@ -121,7 +109,7 @@ def footprint(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> 
             kem = device.kem(scheme, short_sk=short_sk)
             keys = kem.keygen()
             kem.decaps(keys.sk, kem.encaps(keys.pk).ct)
-        board = device._board
+        board = device.board
         return len(board.core.image.rom), board.core.ram.stop - board.lowest_stack
 
     return Footprint(*cache.remember(f"footprint-{chip.core}-{impl}-{scheme}", lambda: [elf, str(short_sk)], measure))

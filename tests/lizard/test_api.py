@@ -53,7 +53,7 @@ def test_the_server_refuses_it_too(native, command):
     scheme = LIZARD_SCHEMES[KEYGEN]
     inputs = bytes(scheme.pk_bytes if command is Command.ENCAPS else scheme.sk_bytes)
     request = HEADER.pack(command, native.schemes.index(KEYGEN), 1) + inputs
-    assert ask(native._link.port, frames.encode(request))[1] == Status.UNKNOWN_COMMAND
+    assert ask(native.link.port, frames.encode(request))[1] == Status.UNKNOWN_COMMAND
 
 
 def test_bad_input(native):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.sw.firmware import build
 from tests.extent import EXHAUSTIVE
@@ -16,14 +16,16 @@ if EXHAUSTIVE:
 @pytest.fixture(scope="session")
 def neon(qemu_aarch64):
     """The server for ARM Linux, with the AArch64 kernels, under qemu."""
-    with Device(ProcessPort("qemu", [*qemu_aarch64, str(build.aarch64_linux("asm"))]), "measured") as device:
+    with Connection(ProcessPort("qemu", [*qemu_aarch64, str(build.aarch64_linux("asm"))]), "measured") as device:
         yield device
 
 
 @pytest.fixture(scope="session")
 def small():
     """The back end with the least stack, in portable C on this machine, under ASan and UBSan."""
-    with Device(ProcessPort("the native server", [str(build.native("small", sanitize=True))]), "measured") as device:
+    with Connection(
+        ProcessPort("the native server", [str(build.native("small", sanitize=True))]), "measured"
+    ) as device:
         yield device
 
 

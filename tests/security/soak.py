@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import kemsoc
+from kemsoc.host.targets import open_device
 from kemsoc.model import model_of
 from kemsoc.spec.schemes import SCHEMES
 from tests.schemes.cases import ALL, CCA, flip
@@ -36,7 +36,7 @@ class Outcome:
 def soak(device, exchanges, seed, forms=FORMS, progress=lambda done: None):
     """Each round has every form once, in a new order."""
     rng, outcome = random.Random(seed), Outcome()
-    processes = {"host": os.getpid(), "simulator": device._link.port.pid}
+    processes = {"host": os.getpid(), "simulator": device.link.port.pid}
     for done in range(0, exchanges, len(forms)):
         for number, (id, short_sk) in enumerate(rng.sample(forms, min(len(forms), exchanges - done)), start=done):
             if differing := _exchange(device, id, short_sk, rng):
@@ -82,7 +82,7 @@ def main():
         if done % 500 == 0:
             print(f"{done:,} of {arguments.exchanges:,}", file=sys.stderr, flush=True)
 
-    with kemsoc.connect("sim") as device:
+    with open_device("sim") as device:
         outcome = soak(device, arguments.exchanges, arguments.seed, progress=progress)
     print(f"{arguments.exchanges:,} simulated exchanges from seed {arguments.seed}: {len(outcome.wrong)} wrong")
     for name, samples in outcome.memory.items():

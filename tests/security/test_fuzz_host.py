@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import kemsoc
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.checks import kat, self_test
 from kemsoc.host.checks.kat.case import MismatchError
 from kemsoc.host.keyfiles import der, keys, pem, text
@@ -202,7 +203,7 @@ def fuzz_replies(monkeypatch):
     def attempt(rng):
         board = UnrulyBoard(rng)
         monkeypatch.setattr(client, "time", board)
-        with kemsoc.Device(board, "measured") as device:
+        with Connection(board, "measured") as device:
             assert device.schemes and repr(device).isprintable()
             match rng.randrange(4):
                 case 0:
@@ -213,7 +214,7 @@ def fuzz_replies(monkeypatch):
                 case 2:
                     assert len(self_test.raw_samples(device)) == 8 * NOISE_BYTES
                 case 3:
-                    device._link.ask(Command.SELF_TEST, 0, b"", 4)
+                    device.link.ask(Command.SELF_TEST, 0, b"", 4)
 
     monkeypatch.setattr(client.secrets, "randbelow", lambda limit: 0)
     fuzz(attempt, kemsoc.Error, 4 * RUNS)

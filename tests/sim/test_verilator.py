@@ -100,7 +100,7 @@ def test_firmware_that_hangs_is_stopped_by_cycles_and_not_by_the_clock(patched, 
         monkeypatch.setattr(process_port, "SILENCE_SECONDS", 1)
         with pytest.raises(kemsoc.DeviceError, match="firmware hangs: no answer in 2000000 cycles"):
             device.kem(SCHEME).keygen()
-        assert not Path(f"/proc/{device._link.port.pid}").exists()
+        assert not Path(f"/proc/{device.link.port.pid}").exists()
 
 
 def test_other_firmware_runs_on_the_same_simulator(patched):
@@ -115,9 +115,9 @@ def test_an_idle_simulator_sleeps(uart):
 
     with open_device("sim", "c", uart=uart) as device:
         time.sleep(0.3)
-        before = seconds_used(device._link.port.pid)
+        before = seconds_used(device.link.port.pid)
         time.sleep(0.5)
-        assert seconds_used(device._link.port.pid) - before < 0.05
+        assert seconds_used(device.link.port.pid) - before < 0.05
 
 
 def test_activity_is_recorded_call_by_call(tmp_path):

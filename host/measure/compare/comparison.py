@@ -7,10 +7,9 @@ from kemsoc.errors import DeviceError, InputError, ToolError
 from kemsoc.host.measure.compare import measurements, provenance
 from kemsoc.host.measure.compare.jobs import Job
 from kemsoc.host.measure.compare.measurements import Json
-from kemsoc.host.measure.compare.platforms import platform
 from kemsoc.host.measure.compare.results import Results, Skipped
 from kemsoc.host.measure.compare.rows import Row
-from kemsoc.host.targets import IMPLS
+from kemsoc.host.targets import IMPLS, find_target
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.schemes import SCHEMES
 
@@ -24,8 +23,8 @@ class Comparison:
         self._schemes = list(schemes or ALL_SCHEMES)
         named = list(targets or IMPLS)
         for scheme in schemes:
-            if not any(scheme in platform(target).schemes for target in named):
-                able = [target for target in IMPLS if scheme in platform(target).schemes]
+            if not any(scheme in find_target(target).schemes for target in named):
+                able = [target for target in IMPLS if scheme in find_target(target).schemes]
                 raise InputError(f"{scheme} does not run on {', '.join(named)}; it runs on {', '.join(able)}")
         self._featured = min(self._schemes, key=lambda id: (id != FEATURED_SCHEME, id not in SCHEMES))
         self._skipped: list[Skipped] = []
@@ -34,14 +33,14 @@ class Comparison:
         self._timeline: Job | None = None
         self._area: Job | None = None
         for target in named:
-            if runs := [scheme for scheme in self._schemes if scheme in platform(target).schemes]:
+            if runs := [scheme for scheme in self._schemes if scheme in find_target(target).schemes]:
                 self._plan(target, runs)
         if self._area and schemes and not self._area.kept():  # minutes of synthesis are too much for a quick look
             self._area = None
 
     def _plan(self, target: str, schemes: list[str]) -> None:
         tools, missing = {}, []
-        for tool in platform(target).tools:
+        for tool in find_target(target).tools:
             try:
                 tools[tool.name] = tool.version()
             except ToolError:
@@ -51,7 +50,7 @@ class Comparison:
             self._skipped.append(Skipped(target, reason, list(dict.fromkeys(tool.package for tool in missing))))
             return
         self._tools |= tools
-        repeatable = target in IMPLS and target != "native"
+        repeatable = find_target(target).inputs is not None
         versions = (*tools.values(), *provenance.packages().values()) if repeatable else None
         for impl in IMPLS.get(target, [None]):
             for scheme in schemes:
@@ -74,7 +73,7 @@ class Comparison:
             own = {job: target for job, (target, scheme) in ran.items() if scheme == id}
             check_agreement(id, {f"{target} {done[job]['impl']}": done[job]["digests"] for job, target in own.items()})
             rows += [Row(**row) for job in own for row in done[job]["rows"]]
-        clocks = {target: platform(target).clock_hz or done[job]["clock_hz"] for job, (target, _) in ran.items()}
+        clocks = {target: find_target(target).clock_hz or done[job]["clock_hz"] for job, (target, _) in ran.items()}
         return Results(
             rows,
             self._featured,

@@ -6,11 +6,12 @@ from statistics import median_low
 from typing import Any
 
 from kemsoc.errors import DeviceError, InputError
-from kemsoc.host.api.device import Device
-from kemsoc.host.measure.compare.platforms import ACCELERATOR
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.measure.kernels import kernel_cycles
-from kemsoc.host.targets import IMPLS, open_device
+from kemsoc.host.targets import find_target, open_device
+from kemsoc.host.targets.sim import ACCELERATOR
+from kemsoc.host.targets.target import Variant
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.messages import BENCHMARK_SEED_BYTES
 from kemsoc.spec.schemes import SCHEMES
@@ -18,8 +19,6 @@ from kemsoc.spec.schemes import SCHEMES
 Json = dict[str, Any]
 
 MEASURED_RUNS = 5
-# Here the papers also time short secret keys, and noise from the chip's RNG.
-_WITH_VARIANTS = ("cortex-m4", IMPLS["cortex-m4"][0])
 
 
 def coins(scheme: str, use: str, length: int) -> bytes:
@@ -28,8 +27,9 @@ def coins(scheme: str, use: str, length: int) -> bytes:
 
 def exchange(target: str, impl: str | None, scheme: str) -> Json:
     """The rows of one scheme on a fresh device, and a digest of each output. Or else why the device refuses it."""
+    record = find_target(target)
     with open_device(target, impl) as device:
-        impl = device._impl
+        impl = device.impl
         try:
             device.kem(scheme)
         except InputError as refusal:
@@ -42,14 +42,14 @@ def exchange(target: str, impl: str | None, scheme: str) -> Json:
             if figure["cycles"] is not None:
                 figure["cycles"] = median_low(run[operation]["cycles"] for run, _ in runs)
         figures |= _kernels(device, scheme, len(runs))
-        if (target, impl) == _WITH_VARIANTS and ALL_SCHEMES[scheme].short_sk_bytes:
+        if record.times_short_sk and record.is_default(impl) and ALL_SCHEMES[scheme].short_sk_bytes:
             short, same = _calls(device, scheme, short_sk=True)
             if any(same[name] != digests[name] for name in ("pk", "ct", "ss")):
                 raise DeviceError(f"{scheme} on {target}, {impl}: a short secret key changes the exchange")
             figures |= {f"{operation}_short": short[operation] for operation in ("keygen", "decaps")}
     by_impl = {impl: figures}
-    if (target, impl) == _WITH_VARIANTS:
-        by_impl[f"{impl}+rng"] = _with_rng_noise(impl, scheme)
+    if (variant := record.rng_noise) and record.is_default(impl) and variant.scheme == scheme:
+        by_impl[impl + variant.suffix] = _with_rng_noise(variant, impl)
     rows = [
         {"scheme": scheme, "target": target, "impl": name, "operation": operation, "kind": device.cycle_kind, **figure}
         for name, each in by_impl.items()
@@ -58,11 +58,11 @@ def exchange(target: str, impl: str | None, scheme: str) -> Json:
     return {"impl": impl, "rows": rows, "digests": digests, "clock_hz": device.clock_hz}
 
 
-def _calls(device: Device, id: str, *, short_sk: bool = False) -> tuple[dict[str, Json], dict[str, str]]:
+def _calls(device: Connection, id: str, *, short_sk: bool = False) -> tuple[dict[str, Json], dict[str, str]]:
     scheme, kem = ALL_SCHEMES[id], device.kem(id, short_sk=short_sk)
 
     def figure(cycles: int | None) -> Json:
-        memory = device._memory(id)
+        memory = device.memory(id)
         return {"cycles": cycles, **(memory._asdict() if memory else {})}
 
     keys = kem.keygen(coins(id, "keygen", scheme.keygen_coins_bytes))
@@ -73,23 +73,20 @@ def _calls(device: Device, id: str, *, short_sk: bool = False) -> tuple[dict[str
         got = kem.decaps(keys.sk, sent.ct)
         figures["decaps"] = figure(got.cycles)
         if got.ss != sent.ss:
-            raise DeviceError(f"{id} on {device._link.port.name}, {device._impl}: the two sides hold different secrets")
+            raise DeviceError(f"{id} on {device.name}, {device.impl}: the two sides hold different secrets")
         outputs |= {"ct": sent.ct, "ss": sent.ss}
     return figures, {name: hashlib.sha256(value).hexdigest() for name, value in outputs.items()}
 
 
-def _kernels(device: Device, scheme: str, samples: int) -> dict[str, Json]:
+def _kernels(device: Connection, scheme: str, samples: int) -> dict[str, Json]:
     counts = kernel_cycles(device, scheme, samples, seed=coins(scheme, "kernels", BENCHMARK_SEED_BYTES))
     return {kernel: {"cycles": cycles} for kernel, cycles in counts.items()}
 
 
-def _with_rng_noise(impl: str, scheme: str) -> dict[str, Json]:
+def _with_rng_noise(variant: Variant, impl: str) -> dict[str, Json]:
     """Its keys do not follow from the coins, so they are compared with nothing."""
-    from kemsoc.host.targets.discovery import RNG_NOISE_SCHEME, open_rng_noise
-
-    if scheme != RNG_NOISE_SCHEME:
-        return {}
-    with open_rng_noise(impl) as device:
+    scheme = variant.scheme
+    with variant.start(impl) as device:
         calls, _ = _calls(device, scheme)
         figures = {operation: {"cycles": calls[operation]["cycles"]} for operation in OPERATIONS}
         return figures | {"noise": _kernels(device, scheme, 1)["noise"]}

@@ -1,7 +1,7 @@
 """What a comparison was made with."""
 
 import json
-import platform as machine
+import platform
 import shlex
 import subprocess
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 from kemsoc.host.measure.compare.measurements import Json
-from kemsoc.host.measure.compare.platforms import platform
+from kemsoc.host.targets import find_target
 from kemsoc.soc.flow.provenance import package_version
 from kemsoc.support import toolchains
 
@@ -28,15 +28,15 @@ def packages() -> dict[str, str]:
 
 def describe(targets: Iterable[str], tools: dict[str, str]) -> Json:
     """The keys are public: they are those of run.json."""
-    flags = {target: shlex.join(chain.command) for target in targets if (chain := platform(target).toolchain)}
+    flags = {target: shlex.join(chain.command) for target in targets if (chain := find_target(target).toolchain)}
     if "sim" in flags:
         flags["verilator"] = shlex.join([*toolchains.VERILATOR_FLAGS, *toolchains.MODEL_FLAGS])
     return {
         "kemsoc": metadata.version("kemsoc"),
         "commit": _commit(),
         "date": datetime.now(timezone.utc).isoformat(timespec="seconds"),
-        "machine": f"{machine.system()} on {machine.machine()}",
-        "tools": {**tools, "python": machine.python_version(), **packages()},
+        "machine": f"{platform.system()} on {platform.machine()}",
+        "tools": {**tools, "python": platform.python_version(), **packages()},
         "flags": flags,
     }
 

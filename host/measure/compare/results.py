@@ -5,10 +5,10 @@ from functools import cached_property
 from statistics import geometric_mean
 
 from kemsoc.host.measure.compare.measurements import Json
-from kemsoc.host.measure.compare.platforms import ACCELERATOR, platform
 from kemsoc.host.measure.compare.rows import Row
 from kemsoc.host.measure.counts import OPERATIONS
-from kemsoc.host.targets import IMPLS
+from kemsoc.host.targets import find_target
+from kemsoc.host.targets.sim import ACCELERATOR
 
 Place = tuple[str, str]  # a target and an impl
 
@@ -57,7 +57,7 @@ class Results:
     @cached_property
     def main_places(self) -> list[Place]:
         """Both impls of the SoC, and the default of every other target."""
-        return [(on, impl) for on, impl in self.places if on == "sim" or impl == IMPLS.get(on, [impl])[0]]
+        return [(on, impl) for on, impl in self.places if on == "sim" or find_target(on).is_default(impl)]
 
     @cached_property
     def _index(self) -> dict[tuple[str, Place, str], Row]:
@@ -91,4 +91,4 @@ class Results:
 def place_title(place: Place) -> str:
     target, impl = place
     code = {"asm": "assembly", "c": "plain C", "small": "least stack"}.get(impl, impl)
-    return "Accelerator" if place == ACCELERATOR else f"{platform(target).title}, {code}"
+    return "Accelerator" if place == ACCELERATOR else f"{find_target(target).title}, {code}"

@@ -7,13 +7,14 @@ import sys
 import pytest
 
 import kemsoc
+from kemsoc.host.api.device import OpenedDevice
 from kemsoc.host.targets import open_device
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 
 
 @pytest.fixture
 def device(session_device):
-    return session_device("native", "c")
+    return OpenedDevice(session_device("native", "c"))
 
 
 def exchange_works(kem):

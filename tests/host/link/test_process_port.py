@@ -13,12 +13,13 @@ import pytest
 import kemsoc
 from kemsoc.host.link import process_port
 from kemsoc.host.link.process_port import ProcessPort
+from kemsoc.host.targets import open_device
 from tests.security.aftermath import become_a_job
 
 BUSY_SCRIPT = """
-import kemsoc
-device = kemsoc.connect("sim", impl="c")
-print(device._link.port.pid, flush=True)
+from kemsoc.host.targets import open_device
+device = open_device("sim", impl="c")
+print(device.link.port.pid, flush=True)
 while True:
     device.kem("ml-kem-1024").keygen()
 """
@@ -33,12 +34,12 @@ def runs(pid):
 
 @pytest.fixture(params=["native", "sim"])
 def device(request):
-    with kemsoc.connect(request.param, impl="c") as device:
+    with open_device(request.param, impl="c") as device:
         yield device
 
 
 def test_death(device):
-    pid = device._link.port.pid
+    pid = device.link.port.pid
     os.kill(pid, signal.SIGKILL)
     for _ in range(2):
         with pytest.raises(kemsoc.DeviceError, match="was killed"):
@@ -48,7 +49,7 @@ def test_death(device):
 
 def test_hang(device, monkeypatch):
     monkeypatch.setattr(process_port, "SILENCE_SECONDS", 0.3)
-    pid = device._link.port.pid
+    pid = device.link.port.pid
     os.kill(pid, signal.SIGSTOP)
     with pytest.raises(kemsoc.DeviceError, match="hangs"):
         device.kem("ml-kem-512").keygen()
@@ -77,8 +78,8 @@ def test_last_words_are_passed_on():
 
 
 def test_garbage_collection_ends_the_process_once_no_kem_needs_it():
-    device = kemsoc.connect("native")
-    pid, kem = device._link.port.pid, device.kem("kyber512")
+    device = open_device("native")
+    pid, kem = device.link.port.pid, device.kem("kyber512")
     del device
     gc.collect()
     assert len(kem.keygen().pk) == 800

@@ -3,6 +3,7 @@
 import pytest
 
 import kemsoc
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.host.measure.kernels import kernel_cycles
 from kemsoc.host.measure.profile.recording import record
@@ -45,15 +46,15 @@ def test_every_ring_fits_its_buffers_under_the_sanitizers(session_device):
 def test_a_kernel_that_the_scheme_lacks_has_an_empty_reply(session_device, target, impl, kernel):
     device = session_device(target, impl)
     request = kernel.to_bytes(4, "little") + bytes(32)
-    assert device._link.request(Command.BENCHMARK, device.schemes.index("kyber512"), request, 8) == b""
+    assert device.link.request(Command.BENCHMARK, device.schemes.index("kyber512"), request, 8) == b""
 
 
 def test_a_request_of_the_wrong_length(session_device):
     with pytest.raises(kemsoc.DeviceError, match="another length"):
-        session_device("native", "c")._link.request(Command.BENCHMARK, 0, bytes(4), 8)
+        session_device("native", "c").link.request(Command.BENCHMARK, 0, bytes(4), 8)
 
 
 def test_an_image_without_benchmarks():
     program = build.native(schemes=["ml-kem-512"], benchmarks=False)
-    with kemsoc.Device(ProcessPort("the server", [str(program)]), "measured") as device:
+    with Connection(ProcessPort("the server", [str(program)]), "measured") as device:
         assert kernel_cycles(device, "ml-kem-512", 1) == {}

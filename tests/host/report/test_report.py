@@ -6,12 +6,12 @@ from xml.etree import ElementTree
 import pytest
 
 from kemsoc.host.measure.compare import provenance, published
-from kemsoc.host.measure.compare.platforms import ACCELERATOR, PLATFORMS
 from kemsoc.host.measure.compare.results import Results
 from kemsoc.host.measure.compare.rows import Row
 from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts, files
 from kemsoc.host.targets import IMPLS
+from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 
 
@@ -21,10 +21,6 @@ def calls(scheme, place, kind, cycles):
 
 def results_of(rows):
     return Results(rows, rows[0].scheme, provenance.describe([], {}))
-
-
-def test_every_target_has_a_platform():
-    assert set(PLATFORMS) == set(IMPLS)
 
 
 def test_a_lead_is_the_geometric_mean_over_the_schemes_in_common():

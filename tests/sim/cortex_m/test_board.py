@@ -8,7 +8,8 @@ from unicorn.arm_const import UC_ARM_REG_IPSR, UC_ARM_REG_R0, UC_ARM_REG_R12
 
 from kemsoc import DeviceError
 from kemsoc.host.link import frames
-from kemsoc.host.targets.discovery import Discovery, open_rng_noise
+from kemsoc.host.targets.cortex_m import open_rng_noise
+from kemsoc.host.targets.discovery import Discovery
 from kemsoc.sim.cortex_m import peripherals
 from kemsoc.sim.cortex_m.board import Board
 from kemsoc.sim.cortex_m.workbench import Workbench
@@ -40,7 +41,7 @@ def board(chip):
 @pytest.mark.parametrize(("chip", "hz"), [(F407, 24_000_000), (F051, 48_000_000)], ids=["F407", "F051"])
 def test_the_registers_make_the_clock_that_the_image_reports(chip, hz):
     device = discovery(chip)
-    assert device.clock_hz == device._board.peripherals.clock_hz() == hz
+    assert device.clock_hz == device.board.peripherals.clock_hz() == hz
     assert device.cycle_kind == "modelled"
 
 
@@ -70,7 +71,7 @@ def test_the_counter_holds_the_call_and_little_else(chip):
     alone = bench.call("kemsoc_newhope_usenix_dec", bytearray(32), expected.ct, expected.sk)
     # The branch to the function and one read of the counter; code at other addresses can be aligned differently.
     assert counted == pytest.approx(alone.cycles + 6, abs=4 if chip is F051 else alone.cycles / 200)
-    assert device._memory(ID).stack_bytes == alone.stack
+    assert device.memory(ID).stack_bytes == alone.stack
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_the_f407_makes_keys_from_its_rng():
         words.append(secrets.token_bytes(4))
         return int.from_bytes(words[-1], "little")
 
-    device._board.peripherals.rng_source = source
+    device.board.peripherals.rng_source = source
     keys = device.kem(ID).keygen()
     # Each draw of eight words starts with one that is only compared.
     assert keys == device.kem(ID).keygen(b"".join(words[1:9] + words[10:]))
@@ -145,7 +146,7 @@ def test_the_f407_heeds_its_rng_and_recovers_with_it(monkeypatch, fault, value, 
     device, expected = discovery(F407), exchange(ID)
     kem = device.kem(ID)
     with monkeypatch.context() as patch:
-        patch.setattr(device._board.peripherals, fault, value)
+        patch.setattr(device.board.peripherals, fault, value)
         with pytest.raises(DeviceError, match=cause):
             kem.encaps(expected.pk)
         assert kem.keygen(expected.keygen_coins).pk == expected.pk
@@ -154,7 +155,7 @@ def test_the_f407_heeds_its_rng_and_recovers_with_it(monkeypatch, fault, value, 
 
 def test_the_f051_takes_its_coins_from_the_host():
     device = discovery(F051)
-    assert Ability.DRAWS_COINS not in device._greeting.abilities
+    assert Ability.DRAWS_COINS not in device.greeting.abilities
     assert device.kem(ID).keygen().sk != device.kem(ID).keygen().sk
 
 
@@ -166,6 +167,6 @@ def test_noise_from_the_rng():
     sent = kem.encaps(keys.pk)
     assert discovery(F407).kem(ID).decaps(keys.sk, sent.ct).ss == sent.ss
 
-    device._board.peripherals.rng_errors = peripherals.RNG_SEED_ERROR
+    device.board.peripherals.rng_errors = peripherals.RNG_SEED_ERROR
     with pytest.raises(DeviceError, match="in kemsoc_private_chacha20_block"):
         kem.keygen(coins)

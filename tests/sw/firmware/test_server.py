@@ -21,7 +21,7 @@ CPA = list(SCHEMES).index("newhope512cpa")
 
 @pytest.fixture(params=["native", "sim"])
 def port(request, session_device):
-    return session_device(request.param, "c")._link.port
+    return session_device(request.param, "c").link.port
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_an_oversized_request(session_device, target):
     device = session_device(target, "c")
     length = max(largest_call(ALL_SCHEMES[id]) for id in device.schemes) + 16
     request = HEADER.pack(Command.DECAPS, CPA, 7) + b"\x01" * length
-    assert ask(device._link.port, frames.encode(request)) == (Command.DECAPS | REPLY, Status.OVERSIZED, 7)
-    assert ask(device._link.port, frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
+    assert ask(device.link.port, frames.encode(request)) == (Command.DECAPS | REPLY, Status.OVERSIZED, 7)
+    assert ask(device.link.port, frames.encode(HEADER.pack(Command.HELLO, 0, 8))) == (REPLY, Status.OK, 8)
 
 
 @pytest.mark.parametrize("frame", [b"\x01\0", b"noise\0", b"\x01" * 20_000 + b"\0", frames.encode(b"ab")], ids=len)

@@ -40,16 +40,15 @@ def test_on_an_arm_machine_native_is_the_assembly(qemu_aarch64):
     script = f"""
 import platform
 platform.machine = lambda: "aarch64"
-import kemsoc
-from kemsoc.host import targets
+from kemsoc.host.targets import native, open_device
 from kemsoc.support import toolchains
 
 assert toolchains.NATIVE.flags == toolchains.AARCH64_LINUX.flags
 toolchains.NATIVE = toolchains.AARCH64_LINUX
-start = _targets.ProcessPort
-_targets.ProcessPort = lambda name, command: start(name, {qemu_aarch64} + command)
-with kemsoc.connect("native") as device:
-    print(device._impl, device.cycle_kind, device.kem("kyber512").keygen().cycles)
+start = native.ProcessPort
+native.ProcessPort = lambda name, command: start(name, {qemu_aarch64} + command)
+with open_device("native") as device:
+    print(device.impl, device.cycle_kind, device.kem("kyber512").keygen().cycles)
 """
     # qemu has no perf_event_open, and then there must be no count.
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["asm", "measured", "None"]

@@ -1,0 +1,48 @@
+"""The Cortex-A53, emulated, in AArch64 and in AArch32."""
+
+from functools import partial
+
+from kemsoc.host.api.connection import Connection
+from kemsoc.host.link.emulator_port import EmulatorPort
+from kemsoc.host.targets.target import Options, Target
+from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.support import cache, toolchains
+from kemsoc.sw.firmware import build
+
+
+def _start(impl: str, options: Options, *, aarch32: bool = False) -> Connection:
+    from kemsoc.sim.cortex_a53 import AARCH32, CortexA53  # late: Unicorn is slow to load
+    from kemsoc.sim.mailbox import Mailbox
+
+    core = CortexA53(build.cortex_a53_32(impl), AARCH32) if aarch32 else CortexA53(build.cortex_a53(impl))
+    return Connection(EmulatorPort(core.name, Mailbox(core)), "modelled")
+
+
+def _inputs(impl: str, *, aarch32: bool = False) -> cache.Inputs:
+    return []
+
+
+CORTEX_A53 = Target(
+    name="cortex-a53",
+    title="Cortex-A53",
+    start=_start,
+    impls=("asm", "c"),
+    toolchain=toolchains.CORTEX_A53,
+    clock_hz=1_500_000_000,
+    clock_note="As on the Odroid-C2. The model assumes a warm cache, and is good to ±10%.",
+    caveat="warm cache, ±10%",
+    inputs=_inputs,
+)
+
+CORTEX_A53_32 = Target(
+    name="cortex-a53-32",
+    title="Cortex-A53, 32-bit",
+    start=partial(_start, aarch32=True),
+    impls=("asm", "c"),
+    schemes=LIZARD_SCHEMES,
+    toolchain=toolchains.CORTEX_A53_32,
+    clock_hz=1_200_000_000,
+    clock_note="As on the Raspberry Pi 3. The model has no cache misses, and is not calibrated for 32-bit code.",
+    caveat="warm cache, not calibrated",
+    inputs=partial(_inputs, aarch32=True),
+)

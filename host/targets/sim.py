@@ -1,0 +1,35 @@
+"""The SoC, simulated by Verilator."""
+
+from kemsoc.host.api.connection import Connection
+from kemsoc.host.link.process_port import ProcessPort
+from kemsoc.host.targets.target import Options, Target
+from kemsoc.sim import verilator
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache, toolchains
+
+
+def _start(impl: str, options: Options) -> Connection:
+    simulation = verilator.simulation(impl, trace=options.trace, activity=options.activity, uart=options.uart)
+    return Connection(ProcessPort("the simulator", simulation.command, simulation.cwd), "simulated")
+
+
+def _inputs(impl: str) -> cache.Inputs:
+    """The command names the simulator and the ROM by the hashes of their contents."""
+    return verilator.simulation(impl).command
+
+
+SIM = Target(
+    name="sim",
+    title="VexRiscv",
+    start=_start,
+    impls=("accel", "c"),
+    options=("trace", "activity", "uart"),
+    schemes=SCHEMES,
+    toolchain=toolchains.VEXRISCV,
+    helpers=(toolchains.VERILATOR, toolchains.GXX, toolchains.MAKE),
+    clock_note="Also the accelerator's. The Arty's design asks for it, and no place and route has confirmed it.",
+    inputs=_inputs,
+    keeps_baseline=True,
+)
+
+ACCELERATOR = (SIM.name, "accel")
