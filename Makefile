@@ -10,7 +10,7 @@ WHOLE  := KEMSOC_EXHAUSTIVE=1 $(PYTEST)
 MARKED = -m "long(target='$@')"
 
 .PHONY: exchange bench compare install setup help bitstream load area timing fmax \
-	test lint format record-cycles chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
+	test lint format record-cycles record-answers chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
 	test-cortex-m test-lizard test-netlist test-install test-browser
 .NOTPARALLEL:
 
@@ -72,8 +72,11 @@ format: $(READY) ## Format all Python, C and C++
 	$(BIN)/ruff format .
 	@$(BIN)/clang-format -i $(C_SOURCES)
 
-record-cycles: $(READY) ## Rewrite the cycle counts that the tests compare with
-	$(BIN)/python -m tests.schemes.cycles
+record-cycles: $(READY) ## Rewrite the cycle counts that the tests compare with (ARGS names some targets)
+	$(BIN)/python -m tests.schemes.cycles $(ARGS)
+
+record-answers: $(READY) ## Rewrite the digests of other people's answers, from the files in ../shared/vectors
+	$(BIN)/python -m tests.schemes.known_answers
 
 chart: $(READY) ## Redraw the README's chart, docs/cycles.svg
 	$(BIN)/kemsoc compare --scheme ml-kem-768 --target sim cortex-m0 cortex-m4 cortex-a53 --out build/chart
@@ -85,8 +88,9 @@ clean: ## Remove what the tools left in the checkout, but keep .venv
 
 ## Long checks
 
-test-exhaustive: $(READY) ## Run the whole sweeps: rejection, arithmetic, bounds and 10,000 rounds of CCTV
-	$(WHOLE) tests/schemes/test_cctv.py tests/*/test_rejection.py tests/soc/accel/sweep tests/sw/kernels \
+test-exhaustive: $(READY) ## Run the whole sweeps: known answers, rejection, arithmetic, bounds and 10,000 rounds of CCTV
+	$(WHOLE) $(patsubst %,tests/schemes/test_%.py,cctv cortex_a53 digests known_answers) \
+		tests/*/test_rejection.py tests/soc/accel/sweep tests/sw/kernels \
 		-k 'not cortex_m4_' $(ARGS)
 
 test-soc-security: $(READY) ## Check the SoC's timing, wiping and faults in full, with plain C too
@@ -106,7 +110,7 @@ test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every i
 	$(WHOLE) tests/schemes tests/sw/test_cortex_m_alignment.py -k cortex_m $(ARGS)
 
 test-lizard: $(READY) ## Run every vector of Lizard on every target that has it
-	$(BIN)/python -m tests.lizard.vectors
+	$(PYTEST) $(MARKED) tests/lizard $(ARGS)
 
 test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, and simulate them
 	$(BIN)/pytest tests/soc/flow/netlist/check_*.py $(ARGS)

@@ -1,24 +1,26 @@
 """Fixtures for every folder of tests."""
 
 import os
-from contextlib import ExitStack
+import subprocess
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 
 import pytest
 
 from kemsoc.support.toolchains import QEMU_AARCH64
+from tests import vectors
 from tests.tools import missing
 
-PUBLISHED_VECTORS = Path(__file__).resolve().parents[2] / "shared" / "vectors"
+OWN_OPENSSL = Path(__file__).resolve().parents[1] / ".venv" / "openssl" / "bin" / "openssl"
 
 
 @pytest.fixture(scope="session")
 def published_vectors():
     """The folder of known answers from other implementations. It lies beside the checkout, and CI must have it."""
-    if not PUBLISHED_VECTORS.is_dir():
-        missing(f"the published vectors are not in {PUBLISHED_VECTORS}")
-    return PUBLISHED_VECTORS
+    if not vectors.FOLDER.is_dir():
+        missing(f"the published vectors are not in {vectors.FOLDER}")
+    return vectors.FOLDER
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +43,15 @@ def qemu_aarch64():
     """The command that runs a program for ARM Linux, on a processor with nothing newer than ARMv8.0."""
     QEMU_AARCH64.version()
     return [QEMU_AARCH64.name, "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"]
+
+
+@pytest.fixture(scope="session")
+def openssl():
+    for program in ("openssl", OWN_OPENSSL):
+        with suppress(OSError):
+            if b"ML-KEM" in subprocess.run([program, "list", "-kem-algorithms"], capture_output=True).stdout:
+                return lambda line: subprocess.run([program, *line.split()], check=True)
+    missing("there is no OpenSSL 3.5 or later; scripts/install-openssl.sh gets one")
 
 
 @pytest.fixture

@@ -2,9 +2,17 @@
 
 import random
 
+from kemsoc.model.lizard import LizardModel
 from kemsoc.spec.lizard import LIZARD_SCHEMES
+from tests.schemes.model_device import ModelKem
 
+ALL = list(LIZARD_SCHEMES)
+KEMS = [id for id, scheme in LIZARD_SCHEMES.items() if scheme.kem]
 SMALLEST = "lizard-kem-n536"
+
+
+def model(id):
+    return ModelKem(LizardModel(LIZARD_SCHEMES[id]))
 
 
 def exchange(kem, id, seed=0):

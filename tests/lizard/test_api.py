@@ -8,7 +8,7 @@ from kemsoc.host.link import frames
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.spec.messages import HEADER, Command, Status
 from kemsoc.sw import library
-from tests.lizard.vectors import ALL
+from tests.lizard.cases import ALL
 from tests.sw.firmware.raw_requests import ask
 
 KEYGEN, KEM = "lizard-cca-n536", "lizard-kem-n536"

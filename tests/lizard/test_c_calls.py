@@ -6,15 +6,14 @@ import pytest
 
 from kemsoc.spec.lizard import ALIGNMENT, LIZARD_SCHEMES
 from tests.lizard.c_calls import PAINT, LibraryCalls
-from tests.lizard.cases import SMALLEST, exchange
-from tests.lizard.digests import digest, recorded
-from tests.lizard.vectors import ALL, model
+from tests.lizard.cases import ALL, SMALLEST, exchange, model
+from tests.schemes.known_answers import answers, check_answer
 from tests.sw.c_api import NO_RANDOMNESS, RandomSource
 
 
 @pytest.mark.parametrize("id", ALL)
 def test_unaligned_buffers_and_a_workspace_of_the_stated_size(lizard_library, id):
-    assert digest(LibraryCalls(id, lizard_library, offset=1 + ALL.index(id) % 3), id) == recorded(id)
+    check_answer(LibraryCalls(id, lizard_library, offset=1 + ALL.index(id) % 3), id, answers(id)[0])
 
 
 @pytest.mark.parametrize("byte", [0x00, 0x01, 0xFF])

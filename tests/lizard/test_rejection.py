@@ -11,8 +11,7 @@ from kemsoc.model.lizard import LizardModel
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 from tests.extent import EXHAUSTIVE
 from tests.lizard.c_calls import LibraryCalls
-from tests.lizard.cases import SMALLEST, exchange
-from tests.lizard.vectors import KEMS
+from tests.lizard.cases import KEMS, SMALLEST, exchange
 from tests.schemes.cases import flip, spread
 from tests.sw import planted
 

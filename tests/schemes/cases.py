@@ -5,6 +5,7 @@ from functools import cache
 from hashlib import shake_128
 
 from kemsoc.model import model_of
+from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family
 
 ALL = list(SCHEMES)
@@ -24,7 +25,7 @@ class Exchange:
 
 def coins(id, number=0):
     """The coins for key generation and for encapsulation in one numbered exchange of a scheme."""
-    scheme = SCHEMES[id]
+    scheme = ALL_SCHEMES[id]
     return (
         shake_128(f"{id} keygen {number}".encode()).digest(scheme.keygen_coins_bytes),
         shake_128(f"{id} encaps {number}".encode()).digest(scheme.encaps_coins_bytes),

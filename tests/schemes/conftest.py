@@ -5,12 +5,8 @@ import pytest
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.sw.firmware import build
-from tests.extent import EXHAUSTIVE
+from tests.schemes.devices import DEVICE_NAMES, TARGET_NAMES, TARGETS
 from tests.schemes.model_device import ModelDevice
-
-TARGETS = {"native": ("native", "c"), "accel": ("sim", "accel")}
-if EXHAUSTIVE:
-    TARGETS |= {f"cortex_m4_{impl}": ("cortex-m4", impl) for impl in ("asm", "small")}
 
 
 @pytest.fixture(scope="session")
@@ -35,13 +31,13 @@ def _open(request):
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=[*TARGETS, "neon", "small"])
+@pytest.fixture(params=TARGET_NAMES)
 def target(request):
     """Each target that must agree with the model in every test."""
     return _open(request)
 
 
-@pytest.fixture(params=["model", *TARGETS, "neon", "small"])
+@pytest.fixture(params=DEVICE_NAMES)
 def device(request):
     """The model, then each target: for answers that do not come from the model."""
     if request.param == "model":

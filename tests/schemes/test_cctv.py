@@ -1,6 +1,5 @@
 """The ML-KEM edge cases of C2SP's CCTV."""
 
-import json
 from hashlib import shake_128
 from io import BytesIO
 from itertools import count
@@ -11,30 +10,33 @@ import pytest
 import kemsoc
 from kemsoc.spec.schemes import SCHEMES
 from tests.extent import EXHAUSTIVE
-from tests.schemes.cases import ML_KEM, Exchange, check_exchange, flip
+from tests.schemes import known_answers
+from tests.schemes.cases import ML_KEM, flip
+from tests.schemes.devices import DEVICE_NAMES
+from tests.vectors import cctv_case
 
-pytestmark = pytest.mark.parametrize("id", ML_KEM)
+SLOW = ("model", "accel")  # which take seconds for 100 rounds
+
+each_scheme = pytest.mark.parametrize("id", ML_KEM)
 
 
-def load(folder, case, id):
-    lines = (folder / "cctv" / case / f"{id.upper()}.txt").read_text().splitlines()
-    return {name: bytes.fromhex(value) for name, value in (line.split(" = ") for line in lines)}
-
-
-def test_comparison_goes_on_after_a_zero_byte(device, published_vectors, id):
-    case = load(published_vectors, "strcmp", id)
+@each_scheme
+@pytest.mark.usefixtures("published_vectors")
+def test_comparison_goes_on_after_a_zero_byte(device, id):
+    case = cctv_case("strcmp", id)
     assert device.kem(id).decaps(case["dk"], case["c"]).ss == case["K"]
 
 
-def test_unlucky_matrix(device, published_vectors, id):
-    case = load(published_vectors, "unluckysample-final", id)
-    expected = Exchange(case["d"] + case["z"], case["m"], case["ek"], case["dk"], case["c"], case["K"])
-    check_exchange(device.kem(id), expected)
+@each_scheme
+def test_unlucky_matrix(device, id):
+    known_answers.check_answer(device.kem(id), id, known_answers.recorded()["unlucky_matrix"][id])
 
 
-def test_unlucky_matrix_in_a_key_of_the_draft(device, published_vectors, id):
+@each_scheme
+@pytest.mark.usefixtures("published_vectors")
+def test_unlucky_matrix_in_a_key_of_the_draft(device, id):
     """The draft of FIPS 203 derived other keys from the same coins, but its keys work under the final standard."""
-    case = load(published_vectors, "unluckysample", id)
+    case = cctv_case("unluckysample", id)
     sent = device.kem(id).encaps(case["ek"], case["m"])
     assert (sent.ct, sent.ss) == (case["c"], case["K"])
     assert device.kem(id).decaps(case["dk"], case["c"]).ss == case["K"]
@@ -53,21 +55,28 @@ def accumulate(kem, id, rounds, *, both_sides=False):
     return sink.hexdigest(32)
 
 
-def accumulated(folder, id, rounds):
-    return json.loads((folder / "cctv" / "accumulated.json").read_text())[id][str(rounds)]
+def accumulated(id, rounds):
+    return known_answers.recorded()["accumulated"][id][str(rounds)]
 
 
-def test_accumulated(device, published_vectors, id):
-    assert accumulate(device.kem(id), id, 100, both_sides=EXHAUSTIVE) == accumulated(published_vectors, id, 100)
+@pytest.mark.parametrize(
+    ("device", "id"),
+    [(name, id) for name in DEVICE_NAMES for id in (ML_KEM if EXHAUSTIVE or name not in SLOW else ["ml-kem-512"])],
+    indirect=["device"],
+)
+def test_accumulated(device, id):
+    assert accumulate(device.kem(id), id, 100, both_sides=EXHAUSTIVE) == accumulated(id, 100)
 
 
-def test_accumulated_without_the_sanitizers(published_vectors, id):
+@each_scheme
+def test_accumulated_without_the_sanitizers(id):
     rounds = 10_000 if EXHAUSTIVE else 100
     with kemsoc.connect("native") as device:
-        assert accumulate(device.kem(id), id, rounds, both_sides=True) == accumulated(published_vectors, id, rounds)
+        assert accumulate(device.kem(id), id, rounds, both_sides=True) == accumulated(id, rounds)
 
 
-def test_one_wrong_rejection_key_spoils_the_accumulated_hash(session_device, published_vectors, id):
+@each_scheme
+def test_one_wrong_rejection_key_spoils_the_accumulated_hash(session_device, id):
     kem, calls = session_device("native", "c").kem(id), count()
 
     def decaps(sk, ct):
@@ -75,4 +84,4 @@ def test_one_wrong_rejection_key_spoils_the_accumulated_hash(session_device, pub
         return SimpleNamespace(ss=flip(ss, 31) if next(calls) == 50 else ss)
 
     faulty = SimpleNamespace(keygen=kem.keygen, encaps=kem.encaps, decaps=decaps)
-    assert accumulate(faulty, id, 100) != accumulated(published_vectors, id, 100)
+    assert accumulate(faulty, id, 100) != accumulated(id, 100)

@@ -5,9 +5,10 @@ import pytest
 from kemsoc.sim.cortex_a53 import CortexA53
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
+from tests.extent import EXHAUSTIVE
+from tests.schemes import known_answers
 from tests.schemes.cases import ALL, exchange
 from tests.schemes.digests import digest, recorded
-from tests.schemes.test_reference_vectors import check, load
 
 BUFFER_BYTES = 1 << 13
 PAINT = b"\xa5"
@@ -21,10 +22,10 @@ def test_digest(session_device, impl, id):
     assert digest(device, id, 0) == recorded(id)[0]
 
 
+@pytest.mark.parametrize("impl", ["asm", "c"])
 @pytest.mark.parametrize("id", ALL)
-def test_every_vector(session_device, published_vectors, id):
-    for test in load(published_vectors, id):
-        check(session_device("cortex-a53", "asm"), id, test)
+def test_known_answers(session_device, impl, id):
+    known_answers.check(session_device("cortex-a53", impl), id, count=None if EXHAUSTIVE else 1)
 
 
 @pytest.fixture(scope="module")

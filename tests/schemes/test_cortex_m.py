@@ -1,4 +1,4 @@
-"""The schemes on the emulated Cortex-M boards. `make test-cortex-m` runs every vector on every impl."""
+"""The schemes on the emulated Cortex-M boards. `make test-cortex-m` runs every known answer on every impl."""
 
 import pytest
 
@@ -7,30 +7,30 @@ from kemsoc.host.targets.discovery import footprint
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware.stm32.chips import CHIPS, F051
 from tests.extent import EXHAUSTIVE
+from tests.schemes import known_answers
 from tests.schemes.cases import ALL
 from tests.schemes.digests import digest, recorded
 from tests.schemes.fitting import fits
-from tests.schemes.test_reference_vectors import check, load
 
 SAMPLE = ("newhope-usenix", "ml-kem-512")
-# An image for the Cortex-M0 takes seconds to build and to try, so these stand for their families.
-USUAL = {
-    ("cortex-m4", "asm"): ALL,
-    ("cortex-m0", "asm"): (*SAMPLE, "newhope-simple", "newhope512cca", "newhope-compact512", "kyber512"),
-}
+# With those two, every family and every ring.
+OTHER_PATHS = ("newhope-simple", "newhope512cpa", "newhope1024cca", "newhope-compact768", "kyber768")
+OTHER_PATHS += ("newhope-compact512", "newhope-compact1024")
 
 
 def cases():
+    """Every scheme on each core: with the assembly, or else with the impl that makes it fit."""
     for target, chip in CHIPS.items():
         for impl in chip.backends:
-            ids = ALL if EXHAUSTIVE else USUAL.get((target, impl), SAMPLE)
-            yield from ((target, impl, id) for id in ids if fits(target, impl, id))
+            for id in ALL:
+                usual = impl == "asm" or id in SAMPLE or not fits(target, "asm", id)
+                if fits(target, impl, id) and (usual or EXHAUSTIVE):
+                    yield target, impl, id
 
 
 @pytest.mark.parametrize(("target", "impl", "id"), list(cases()))
-def test_vectors(session_device, published_vectors, target, impl, id):
-    for test in load(published_vectors, id)[: None if EXHAUSTIVE else 1]:
-        check(session_device(target, impl), id, test)
+def test_known_answers(session_device, target, impl, id):
+    known_answers.check(session_device(target, impl), id, count=None if EXHAUSTIVE else 1)
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,9 @@ def test_vectors(session_device, published_vectors, target, impl, id):
     [
         ("cortex-m4", "c", "kyber512", True),
         ("cortex-m4", "asm", "newhope-compact512", True),
-        *(("cortex-m4", "small", id, SCHEMES[id].cca) for id in ALL if id not in SAMPLE),
+        *(("cortex-m4", "small", id, SCHEMES[id].cca) for id in (ALL if EXHAUSTIVE else OTHER_PATHS)),
         ("cortex-m0", "asm", "kyber512", True),
-        ("cortex-m0", "small", "ml-kem-1024", False),
+        *[("cortex-m0", "small", "ml-kem-1024", False)] * EXHAUSTIVE,
     ],
 )
 def test_digests(session_device, target, impl, id, short_sk):

@@ -2,20 +2,14 @@
 
 import json
 import signal
-import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pytest
 
 import kemsoc
 from kemsoc.host.cli import main
 from kemsoc.support.interrupts import SIGNALS
-from tests.tools import missing
-
-OWN_OPENSSL = Path(__file__).resolve().parents[3] / ".venv" / "openssl" / "bin" / "openssl"
 
 
 @dataclass
@@ -48,15 +42,6 @@ def cli(monkeypatch, capsys):
     yield run
     for number, handler in handlers.items():
         signal.signal(number, handler)
-
-
-@pytest.fixture(scope="session")
-def openssl():
-    for program in ("openssl", OWN_OPENSSL):
-        with suppress(OSError):
-            if b"ML-KEM" in subprocess.run([program, "list", "-kem-algorithms"], capture_output=True).stdout:
-                return lambda line: subprocess.run([program, *line.split()], check=True)
-    missing("there is no OpenSSL 3.5 or later; scripts/install-openssl.sh gets one")
 
 
 @pytest.fixture

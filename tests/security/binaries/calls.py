@@ -9,7 +9,7 @@ from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.spec.messages import HEADER, Command, padded
 from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
-from tests.lizard.vectors import model as lizard_model
+from tests.lizard.cases import model as lizard_model
 from tests.schemes.cases import ML_KEM, exchange, flip, refused_pk, refused_sk
 from tests.security.other_secrets import other_secret, public_part
 
