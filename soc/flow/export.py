@@ -8,7 +8,9 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from litex.soc.integration import export
 from litex.soc.integration.builder import Builder
@@ -19,6 +21,10 @@ from kemsoc.soc.system.soc import KemSoC
 
 # LiteX's banners hold the time, and the commit of whatever repository it happens to be installed in.
 _STAMP = re.compile(r"^//.*(LiteX sha1|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d).*\n", re.MULTILINE)
+# Its comment that draws the hierarchy lists instances in another order each time.
+_HIERARCHY = re.compile(r"^/\*\n\w+\n[└├].*?^\*/\n", re.MULTILINE | re.DOTALL)
+
+Generate = Callable[[Any, Any, Path], Any]  # as `generate_verilog`
 
 
 def write_addresses(soc: KemSoC, folder: Path) -> None:
@@ -34,35 +40,38 @@ def write_addresses(soc: KemSoC, folder: Path) -> None:
         _write(folder / name, text)
 
 
-def write(soc: KemSoC, folder: Path) -> tuple[dict[str, str], list[str]]:
-    """Fills `gateware/` with all the Verilog, and `software/` with the addresses.
+def generate_verilog(platform: Any, fragment: Any, gateware: Path) -> Any:
+    """Writes the top module and its memories' contents. Returns LiteX's names for the signals."""
+    platform.finalize(fragment)
+    verilog = platform.get_verilog(fragment, name=TOP)
+    for name, text in {f"{TOP}.v": verilog.main_source, **verilog.data_files}.items():
+        _write(gateware / name, text)
+    return verilog.ns
 
-    Returns the pin of each port, and the constraints that the SoC's parts have added to the platform.
-    """
+
+def write(soc: KemSoC, folder: Path, generate: Generate = generate_verilog) -> dict[str, str]:
+    """Fills `gateware/` with all the Verilog, and `software/` with the addresses. Returns the pin of each port."""
     platform = soc.platform
     builder = Builder(soc, output_dir=str(folder), compile_software=False, compile_gateware=False)
     platform.output_dir = builder.output_dir
     gateware = Path(builder.gateware_dir)
     gateware.mkdir(parents=True, exist_ok=True)
 
-    fragment = soc.get_fragment()
-    platform.finalize(fragment)
-    verilog = platform.get_verilog(fragment, name=TOP)
-    _write(gateware / f"{TOP}.v", verilog.main_source)
-    for name, text in verilog.data_files.items():
-        _write(gateware / name, text)
+    names = generate(platform, soc.get_fragment(), gateware)
+    top = gateware / f"{TOP}.v"
+    _write(top, top.read_text(encoding="utf-8"))  # for its stamps
     for source, *_ in platform.sources:
         if not os.path.samefile(Path(source).parent, gateware):
             shutil.copy(source, gateware)
     write_addresses(soc, folder / "software")
-    ports, constraints = platform.resolve_signals(verilog.ns)
-    return {port: pins[0] for port, pins, *_ in ports}, constraints
+    ports, _ = platform.resolve_signals(names)
+    return {port: pins[0] for port, pins, *_ in ports}
 
 
 def _write(path: Path, text: str) -> None:
     """Leaves out LiteX's stamps, so that the same design gives the same files and is not compiled again."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(_STAMP.sub("", text), encoding="utf-8")
+    path.write_text(_HIERARCHY.sub("", _STAMP.sub("", text)), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 import json
 import struct
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from kemsoc.errors import InputError
@@ -22,9 +22,9 @@ IO_STANDARD = "LVCMOS33"  # of every pin in use, on every board
 class Sources:
     files: Mapping[str, str]  # by name; they refer to each other without a folder
     pins: Mapping[str, str]  # by port
-    constraints: Sequence[str]  # further ones, in the language of the chip maker's tool
     clock: str  # the port of the board's oscillator
     clock_period_ns: float
+    vivado_files: Mapping[str, str]  # by name: the script and constraints that LiteX wrote, if the chip is Xilinx's
 
     @property
     def verilog(self) -> list[str]:
@@ -36,20 +36,25 @@ def sources(design: Design) -> Sources:
     ports = json.loads((soc / "ports.json").read_text())
     if "refusal" in ports:
         raise InputError(f"{ports['refusal']}; it can make any multiple of {CLOCK_STEP_HZ / 1e6:g} MHz")
-    files = {file.name: file.read_text(encoding="utf-8") for file in sorted((soc / "gateware").iterdir())}
+    files = _texts(soc / "gateware")
     # A bare SoC gets the same firmware. It could not run it, but an empty ROM would be optimised away.
     whole = _elaborated(replace(design, bare=False))
     elf = firmware.litex("accel", whole / "software", [whole.name], schemes=design.schemes)
     size = json.loads((soc / "software" / "csr.json").read_text())["memories"]["rom"]["size"]
     words = struct.iter_unpack("<I", Image.read(elf).rom.ljust(size, b"\0"))
     files[ROM] = "".join(f"{word:08x}\n" for (word,) in words)
-    return Sources(files, **ports)
+    return Sources(files, **ports, vivado_files=_texts(soc / "vivado"))
+
+
+def _texts(folder: Path) -> dict[str, str]:
+    return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.glob("*"))}
 
 
 def _elaborated(design: Design) -> Path:
-    arguments = [design.board, str(design.clock_hz), str(design.baud_rate), *(() if design.bare else design.schemes)]
+    # All toolchains of a board start from the same files.
+    argument = json.dumps(asdict(replace(design, toolchain=Design.default(design.board).toolchain)))
 
     def make(work: Path) -> None:
-        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.elaborate", *arguments], cwd=work)
+        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.elaborate", argument], cwd=work)
 
-    return cache.build("soc-board", "Generating the SoC's Verilog", lambda: [*provenance.inputs(), *arguments], make)
+    return cache.build("soc-board", "Generating the SoC's Verilog", lambda: [*provenance.inputs(), argument], make)

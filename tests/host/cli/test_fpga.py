@@ -58,7 +58,7 @@ def test_a_folder_is_self_contained(cli, out, arguments):
     ports = re.findall(r"(?:wire|reg) +(\w+)", header)
     constraints = texts.get("kemsoc_soc.xdc") or texts["kemsoc_soc.lpf"]
     assert {"serial_tx", "serial_rx", "user_led0", "user_led1", "user_led2"} < set(ports)
-    assert all(re.search(rf'LOC \w+ \[get_ports {port}\]|COMP "{port}" SITE', constraints) for port in ports)
+    assert set(ports) == set(re.findall(r'(?:LOC \w+ \[get_ports \{?|LOCATE COMP ")(\w+)', constraints))
 
 
 def test_only_the_chosen_schemes_are_built(cli, out):

@@ -1,7 +1,10 @@
 """`kemsoc build --toolchain vivado`."""
 
+import re
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -14,19 +17,62 @@ def out(tmp_path):
     return tmp_path / "a folder [red]"
 
 
-def test_vivado_gets_the_part_and_the_waiver_for_the_rings(cli, out):
-    cli("build", *SMALL, "--variant", "a7-100", "--no-dsp", "--no-compile", "--out", out)
-    assert "-part xc7a100tcsg324-1 -max_dsp 0\n" in (out / "build.tcl").read_text()
-    constraints = (out / "kemsoc_soc.xdc").read_text()
-    assert "ALLOW_COMBINATORIAL_LOOPS" in constraints and "-period 10 [get_ports clk100]" in constraints
+@pytest.fixture
+def vivado(tool):
+    """Runs the script in a real Tcl, with `vivado.tcl` for Vivado's commands. Takes the slack of setup and of hold."""
+    if not shutil.which("tclsh"):
+        pytest.skip("tclsh is missing. On Debian or Ubuntu: sudo apt install tcl")
+    stand_in = shlex.quote(str(Path(__file__).with_name("vivado.tcl")))
+    return lambda setup, hold: tool("vivado", f'exec tclsh {stand_in} "{setup}" "{hold}" "$@"')
 
 
-def test_a_moved_folder_builds_from_anywhere(cli, out, tool, tmp_path):
+def commands(folder):
+    return (folder / "commands.txt").read_text().splitlines()
+
+
+def test_a_moved_folder_builds_from_anywhere_with_every_step(cli, out, vivado, tmp_path):
     cli("build", *SMALL, "--no-compile", "--out", out)
-    tool("vivado", f"grep -q xc7a35ticsg324-1L build.tcl && touch {BIT}")
+    vivado(0.5, 0.02)
     moved = shutil.move(out, tmp_path / "else where")
     subprocess.run([moved / "build.sh"], check=True)
     assert (moved / BIT).exists()
+    (moved / BIT).unlink()
+    subprocess.run(["vivado", "-mode", "batch", "-source", moved / "build.tcl"], check=True)
+    assert (moved / BIT).exists()
+
+    steps = [line.split()[0] for line in commands(moved) if re.match(r"\w+_design |write_bitstream ", line)]
+    optimised = ["place_design", "phys_opt_design", "route_design", "phys_opt_design"]
+    assert steps == ["synth_design", "opt_design", *optimised, "write_bitstream"]
+    assert "synth_design -directive default -top kemsoc_soc -part xc7a35ticsg324-1L" in commands(moved)
+
+
+def test_the_constraints_cover_the_clock_its_crossings_and_the_rings(cli, out, vivado):
+    vivado(0.5, 0.02)
+    cli("build", *SMALL, "--out", out)
+    given = "\n".join(commands(out))
+    assert "create_clock -name clk100 -period 10.0 {get_ports clk100}" in given
+    assert "ALLOW_COMBINATORIAL_LOOPS" in given
+    exceptions = "\n".join(line for line in commands(out) if line.startswith(("set_false_path", "set_max_delay")))
+    marks = set(re.findall(r"(\w+) == TRUE", exceptions))
+    assert marks == {"mr_ff", "ars_ff1", "ars_ff2"}  # the serial input's synchroniser, and the reset's
+    assert all(f'{mark} = "true"' in (out / "kemsoc_soc.v").read_text() for mark in marks)
+
+
+def test_the_larger_part_without_dsp_blocks(cli, out, vivado):
+    vivado(0.5, 0.02)
+    cli("build", *SMALL, "--variant", "a7-100", "--no-dsp", "--out", out)
+    assert "synth_design -directive default -max_dsp 0 -top kemsoc_soc -part xc7a100tcsg324-1" in commands(out)
+    assert "xc7a35" not in (out / "build.tcl").read_text()
+
+
+@pytest.mark.parametrize(("setup", "hold"), [(-0.001, 0.02), (0.5, -0.001), ("", "")])
+def test_the_script_alone_writes_no_bitstream_without_slack(cli, out, vivado, setup, hold):
+    vivado(0.5, 0.02)
+    cli("build", *SMALL, "--out", out)
+    vivado(setup, hold)
+    done = subprocess.run(["vivado", "-mode", "batch", "-source", out / "build.tcl"], capture_output=True, text=True)
+    assert done.returncode == 1 and "timing is not met" in done.stdout
+    assert not list(out.glob("*.bi[tn]"))
 
 
 @pytest.mark.parametrize(
