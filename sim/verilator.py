@@ -20,6 +20,8 @@ from kemsoc.sw.firmware import build as firmware
 
 # Several times the longest call of any scheme in C, and the longest reply on the serial line.
 CYCLE_LIMIT = 30_000_000
+# From reset until the server first waits. Several times what the self-test and the entropy source's start-up take.
+BOOT_LIMIT = 400_000
 
 HARNESS = Path(__file__).parent / "harness"
 
@@ -61,6 +63,7 @@ def simulation(
         "baud_rate": layout["constants"]["config_baud_rate"],
         "uart": int(uart),
         "cycle_limit": cycle_limit,
+        "boot_limit": BOOT_LIMIT,
         "noise": noise.absolute(),
         "leds": leds.absolute() if leds else "",
         "fault": fault,

@@ -48,6 +48,7 @@ class Options {
 [[noreturn]] void simulate(const Options &options) {
     const bool use_uart = options.number("uart");
     const uint64_t cycle_limit = options.number("cycle_limit");
+    const uint64_t boot_limit = options.number("boot_limit");
     const uint32_t bit_cycles = options.number("clock_hz") / options.number("baud_rate");
     // On the UART, long enough for the firmware to empty its FIFO and to start on a reply.
     const uint64_t settle_cycles = use_uart ? 4 * BITS_PER_BYTE * bit_cycles : STORE_CYCLES;
@@ -95,6 +96,9 @@ class Options {
             last_work = machine.cycle;
         if (waiting)
             last_waiting = machine.cycle;
+        else if (!last_waiting && machine.cycle > boot_limit)
+            throw std::runtime_error("the SoC does not boot: its server has not started after " +
+                                     std::to_string(boot_limit) + " cycles");
         else if (machine.cycle - last_waiting > cycle_limit)
             throw std::runtime_error("the firmware hangs: no answer in " + std::to_string(cycle_limit) + " cycles");
 

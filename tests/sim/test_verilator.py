@@ -36,9 +36,9 @@ def firmware():
 
 @pytest.fixture
 def patched(firmware, tmp_path):
-    def simulation(instructions, **options):
+    def simulation(instructions, at=KEYGEN, **options):
         with firmware.open("rb") as file:
-            (offset,) = ELFFile(file).address_offsets(Image.read(firmware).symbols[KEYGEN])
+            (offset,) = ELFFile(file).address_offsets(Image.read(firmware).symbols[at])
         image = bytearray(firmware.read_bytes())
         struct.pack_into(f"<{len(instructions)}I", image, offset, *instructions)
         (tmp_path / "patched").write_bytes(image)
@@ -101,6 +101,18 @@ def test_firmware_that_hangs_is_stopped_by_cycles_and_not_by_the_clock(patched, 
         with pytest.raises(kemsoc.DeviceError, match="firmware hangs: no answer in 2000000 cycles"):
             device.kem(SCHEME).keygen()
         assert not Path(f"/proc/{device.link.port.pid}").exists()
+
+
+def test_a_soc_that_does_not_boot_is_soon_an_error(patched):
+    with pytest.raises(kemsoc.DeviceError, match=f"does not boot: .* after {verilator.BOOT_LIMIT} cycles"):
+        start(patched([SPIN], at="_start"))
+
+
+@pytest.mark.parametrize("impl", ["accel", "c"])
+def test_booting_leaves_room_below_the_limit(monkeypatch, impl):
+    monkeypatch.setattr(verilator, "BOOT_LIMIT", verilator.BOOT_LIMIT // 3)
+    with start(verilator.simulation(impl)) as device:
+        assert SCHEME in device.schemes
 
 
 def test_other_firmware_runs_on_the_same_simulator(patched):
