@@ -11,7 +11,7 @@ MARKED = -m "long(target='$@')"
 
 .PHONY: exchange bench compare install setup help bitstream load area timing fmax \
 	test lint format record-cycles record-answers chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
-	test-cortex-m test-lizard test-netlist test-install test-browser
+	test-cortex-m test-lizard test-netlist test-install test-browser test-verilator
 .NOTPARALLEL:
 
 ## Use
@@ -117,6 +117,10 @@ test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, a
 
 test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
 	$(BIN)/pytest $(MARKED) tests/install $(ARGS)
+
+test-verilator: $(READY) ## Install conda-forge's Verilator in .venv, and run an exchange on it with --trace
+	scripts/install-conda.sh verilator 'verilator>=5.050' lz4-c zlib
+	$(BIN)/pytest $(MARKED) tests/host/cli/test_current_verilator.py $(ARGS)
 
 test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
 	$(BIN)/pytest $(MARKED) tests/host $(ARGS)

@@ -7,15 +7,17 @@ Each step is cached under what the step before it wrote, so an edit repeats only
 """
 
 import json
-import shutil
-import subprocess
+import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from kemsoc.sim import verilator_runtime
 from kemsoc.soc.flow import provenance
+from kemsoc.soc.flow.boards import TOP
 from kemsoc.support import cache, toolchains
-from kemsoc.support.toolchains import GXX, MAKE, VERILATOR, ZLIB
+from kemsoc.support.toolchains import GXX, MAKE, VERILATOR
 from kemsoc.sw.firmware import build as firmware
 
 # Several times the longest call of any scheme in C, and the longest reply on the serial line.
@@ -24,6 +26,13 @@ CYCLE_LIMIT = 30_000_000
 BOOT_LIMIT = 400_000
 
 HARNESS = Path(__file__).parent / "harness"
+
+# The model and Verilator's runtime go into one archive, so that a change to the harness compiles neither. What they
+# must be linked with depends on Verilator's version, and its own makefile knows.
+_MAKEFILE = """include Vsoc.mk
+model.a: $(VK_OBJS) $(VK_GLOBAL_OBJS)
+libraries: ; echo $(LDFLAGS) $(LDLIBS) >$@
+"""
 
 
 @dataclass(frozen=True)
@@ -73,7 +82,7 @@ def simulation(
         "trace": trace.absolute() if trace else "",
         "activity": activity.absolute() if activity else "",
     }
-    program = _harness(built_model(gateware, traced=trace is not None), traced=trace is not None)
+    program = built_harness(built_model(gateware, traced=trace is not None), traced=trace is not None)
     return Simulation((str(program), *(f"{name}={value}" for name, value in options.items())), gateware)
 
 
@@ -91,56 +100,63 @@ def exported_soc() -> Path:
     return cache.build("soc", "Generating the SoC's Verilog", provenance.inputs, make)
 
 
-def built_model(gateware: Path, *, traced: bool = False) -> Path:
-    """The folder with the Verilated model's headers and `model.a`."""
-    flags = [*toolchains.VERILATOR_FLAGS, *(["--trace-fst"] if traced else [])]
-    identity = [tool.version() for tool in (VERILATOR, GXX, MAKE, *([ZLIB] if traced else []))]
-    optimisation = toolchains.TRACED_MODEL_FLAGS if traced else toolchains.MODEL_FLAGS
-    access = HARNESS / "access.vlt"
+def built_model(
+    gateware: Path, *, traced: bool = False, top: str = TOP, settings: Sequence[Path] = (HARNESS / "access.vlt",)
+) -> Path:
+    """Verilates the folder's `*.v` into the class `Vsoc`. Returns the folder of its headers, `model.a` and `libraries`.
+
+    `settings` are Verilator's configuration files.
+    """
+    flags = [*toolchains.VERILATOR_FLAGS, "--top-module", top, *(["--trace-fst"] if traced else [])]
+    tools = (VERILATOR, GXX, MAKE, *(verilator_runtime.waveform_libraries() if traced else ()))
+    identity = [tool.version() for tool in tools]
+    variables: Sequence[str] = toolchains.MODEL_FLAGS
+    if traced:
+        variables = (*toolchains.TRACED_MODEL_FLAGS, *verilator_runtime.waveform_variables())
 
     def make(work: Path) -> None:
         # Copied, and named without a folder, since make cannot bear a space in a path.
-        shutil.copy(access, work)
-        sources = sorted(gateware.glob("*.v"))
+        sources = [*settings, *sorted(gateware.glob("*.v"))]
         for file in sources:
             # VexRiscv asks for signals that the harness does not use, which would keep Verilator from flattening it.
             (work / file.name).write_bytes(file.read_bytes().replace(b"/* verilator public */", b""))
-        names = ["--top-module", "kemsoc_soc", "--prefix", "Vsoc", "--Mdir", "."]
-        toolchains.run([VERILATOR.name, "--cc", *flags, *names, access.name, *(f.name for f in sources)], cwd=work)
-        # The model and Verilator's runtime go into one archive, so that a change to the harness compiles neither.
-        (work / "model.mk").write_text("include Vsoc.mk\nmodel.a: $(VK_OBJS) $(VK_GLOBAL_OBJS)\n")
-        options = [f"-j{toolchains.JOBS}", "CURDIR=.", *optimisation]
-        toolchains.run([MAKE.name, "-f", "model.mk", *options, "model.a"], cwd=work)
+        names = [file.name for file in sources]
+        toolchains.run([VERILATOR.name, "--cc", *flags, "--prefix", "Vsoc", "--Mdir", ".", *names], cwd=work)
+        (work / "model.mk").write_text(_MAKEFILE)
+        # The makefile names the compiler that built Verilator. conda's would not link with the harness's.
+        options = [f"-j{toolchains.JOBS}", "CURDIR=.", f"CXX={GXX.name}", "AR=ar", *variables]
+        toolchains.run([MAKE.name, "-f", "model.mk", *options, "model.a", "libraries"], cwd=work)
         for file in work.iterdir():
-            if file.suffix not in (".h", ".a"):
+            if file.suffix not in (".h", ".a") and file.name != "libraries":
                 file.unlink()
 
     return cache.build(
         "model-traced" if traced else "model",
         "Compiling the SoC with Verilator" + (", for waveforms" if traced else ""),
-        lambda: [gateware, access, *identity, *flags, *optimisation, Path(__file__)],
+        lambda: [gateware, *settings, *identity, *flags, *variables, Path(__file__)],
         make,
     )
 
 
 def link(model: Path, arguments: toolchains.Command, work: Path, *, traced: bool = False) -> None:
     """Compiles sources, which may include the harness's headers, and the model into `work/simulator`."""
-    root = subprocess.check_output([VERILATOR.name, "--getenv", "VERILATOR_ROOT"], text=True).strip()
-    system = [f"-isystem{folder}" for folder in (model, f"{root}/include", f"{root}/include/vltstd")]
-    libraries: toolchains.Command = [model / "model.a", "-pthread", *(["-lz"] if traced else [])]
+    runtime = verilator_runtime.folder()
+    system = [f"-isystem{folder}" for folder in (model, runtime, runtime / "vltstd")]
+    libraries: toolchains.Command = [model / "model.a", *shlex.split((model / "libraries").read_text())]
     flags = [*toolchains.HARNESS_FLAGS, f"-DVM_TRACE={int(traced)}", f"-I{HARNESS}", *system]
     toolchains.run([GXX.name, *flags, *arguments, *libraries, "-o", "simulator"], cwd=work)
 
 
-def _harness(model: Path, *, traced: bool) -> Path:
+def built_harness(model: Path, main: Path = HARNESS / "main.cpp", *, traced: bool = False) -> Path:
+    """The program that `main` makes of the model. It may include the harness's headers, and the server's framing."""
     server = Path(firmware.__file__).parent
     framing = [server / name for name in ("frame.c", "frame.h", "mailbox.h")]
 
     def make(work: Path) -> None:
-        link(model, [f"-I{server}", HARNESS / "main.cpp", framing[0]], work, traced=traced)
+        link(model, [f"-I{server}", main, framing[0]], work, traced=traced)
 
     kind = "harness-traced" if traced else "harness"
-    inputs: cache.Inputs = [model.name, HARNESS, *framing, *toolchains.HARNESS_FLAGS]
+    inputs: cache.Inputs = [model.name, HARNESS, main, *framing, *toolchains.HARNESS_FLAGS]
     return cache.build(kind, "Compiling the simulator's harness", lambda: inputs, make) / "simulator"
 
 
