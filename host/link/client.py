@@ -5,17 +5,24 @@ import secrets
 import struct
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 
 from kemsoc.errors import DeviceError
 from kemsoc.host.link import frames
 from kemsoc.host.link.port import Port
+from kemsoc.host.link.serial_port import SerialPort
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.messages import HEADER, REPLY, VERSION, Ability, Alarm, Command, Status, Unit
 
 ATTEMPTS = 4
 SETTLE_SECONDS = 0.2  # of quiet after a damaged frame, so that a new request does not cross the rest of the old reply
+
+# For each attempt, the share of the whole time-out for which the device may be silent. Opening the port of an Arty
+# with jumper JP2 fitted resets it through DTR, so it misses the first request, and is ready soon after.
+_PATIENCE = (1.0,) * ATTEMPTS
+_GREETING_PATIENCE = (0.05, 0.15, *_PATIENCE[2:])
 
 UNIT_NAMES = {
     Unit.DMA: "DMA",
@@ -66,6 +73,10 @@ class _Reply:
     payload: bytes = field(repr=False)
 
 
+class _NoReplyError(DeviceError):
+    """Every attempt has failed."""
+
+
 class KeyRefusedError(DeviceError):
     """A key failed its check. The caller knows which key, and so what the check was."""
 
@@ -96,7 +107,12 @@ class Link:
         self.port.close()
 
     def greet(self) -> Greeting:
-        payload = self.request(Command.HELLO, 0, b"", _GREETING_BYTES)
+        try:
+            payload = self.request(Command.HELLO, 0, b"", _GREETING_BYTES, _GREETING_PATIENCE)
+        except _NoReplyError:
+            if isinstance(self.port, SerialPort) and (cause := self.port.diagnose()):
+                raise DeviceError(f"{self.port.name} sends no greeting: {cause}") from None
+            raise
         version = int.from_bytes(payload[:4], "little")
         if version != VERSION:
             raise DeviceError(
@@ -112,19 +128,22 @@ class Link:
             raise DeviceError(f"{self.port.name} runs no scheme that this kemsoc knows")
         return Greeting(clock_hz or None, Ability(abilities), impl, tuple(schemes))
 
-    def request(self, command: int, scheme: int, payload: bytes, reply_bytes: int) -> bytes:
+    def request(
+        self, command: int, scheme: int, payload: bytes, reply_bytes: int, patience: Sequence[float] = _PATIENCE
+    ) -> bytes:
         """Returns the reply's payload. `reply_bytes` only sets how long to wait for it."""
         with self._lock:
             if self._closed:
                 raise DeviceError(f"the connection to {self.port.name} is closed")
             self._sequence = (self._sequence + 1) % _SEQUENCES
             frame = frames.encode(HEADER.pack(command, scheme, self._sequence) + payload)
-            for _ in range(ATTEMPTS):
+            seconds = self.port.reply_seconds(len(frame) + reply_bytes)
+            for share in patience:
                 self.port.write(frame)
-                outcome = self._await_reply(command, self.port.reply_seconds(len(frame) + reply_bytes))
+                outcome = self._await_reply(command, seconds, share * seconds)
                 if isinstance(outcome, _Reply):
                     return self._accept(outcome)
-        raise DeviceError(f"{self.port.name} {outcome}, after {ATTEMPTS} attempts")
+        raise _NoReplyError(f"{self.port.name} {outcome}, after {ATTEMPTS} attempts")
 
     def ask(self, command: int, scheme: int, payload: bytes, *lengths: int) -> bytes:
         """A request whose reply must have one of these lengths."""
@@ -133,11 +152,13 @@ class Link:
             raise DeviceError(f"{self.port.name} answered with {len(reply)} bytes, not {lengths[0]}")
         return reply
 
-    def _await_reply(self, command: int, seconds: float) -> _Reply | str:
+    def _await_reply(self, command: int, seconds: float, silent_seconds: float) -> _Reply | str:
         """The reply, or why there is none."""
         start = last_byte = time.monotonic()
         damaged = False
-        while (now := time.monotonic()) - start < seconds and not (damaged and now - last_byte > SETTLE_SECONDS):
+        while (now := time.monotonic()) - start < seconds:
+            if now - last_byte > (SETTLE_SECONDS if damaged else silent_seconds):
+                break
             data = self.port.read()
             if data:
                 last_byte = time.monotonic()
