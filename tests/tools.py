@@ -11,6 +11,7 @@ CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
 _SANITIZERS = "-imacros", "sanitizer/asan_interface.h"
 LIBFUZZER = Tool("libFuzzer", "clang libclang-rt-dev", "fuzz the link", CLANG, _SANITIZERS, "__clang_version__")
 ICARUS = Tool("iverilog", "iverilog", "run the Verilog in a second simulator", version_flag="-V")
+OPENFPGALOADER = Tool("openFPGALoader", "openfpgaloader", "check the reading of a chip's name", version_flag="-V")
 VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
 Z3 = Tool("z3", "z3", "prove that DMA stays in its window")
 
