@@ -2,7 +2,9 @@
 BUILD ?= build
 GATEWARE = $(BUILD)/gateware
 CROSS = riscv64-unknown-elf-
-CFLAGS = -std=gnu11 -O2 -Wall -Wextra -Werror -march=rv32im -misa-spec=2.2 -mabi=ilp32 --specs=picolibc.specs \
+# This puts the CSR instructions into rv32im. A GCC that refuses it has them there anyway.
+ISA_SPEC := $(shell $(CROSS)gcc -misa-spec=2.2 -E - </dev/null >/dev/null 2>&1 && echo -misa-spec=2.2)
+CFLAGS = -std=gnu11 -O2 -Wall -Wextra -Werror -march=rv32im $(ISA_SPEC) -mabi=ilp32 --specs=picolibc.specs \
 	-DPICOLIBC_INTEGER_PRINTF_SCANF -I$(BUILD) -I$(BUILD)/kemsoc/include -I$(BUILD)/kemsoc/driver
 VEXRISCV = $(shell python -c 'import pythondata_cpu_vexriscv as cpu; print(cpu.data_location)')/VexRiscv.v
 # For picolibc's start-up code: LiteX's "rom" and "main_ram".

@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -11,6 +12,8 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
 from pathlib import Path
 from typing import IO
 
@@ -60,7 +63,6 @@ GCC = Tool("gcc", "gcc", "build the native target")
 GXX = Tool("g++", "g++", "compile the simulator")
 MAKE = Tool("make", "make", "compile the simulator")
 VERILATOR = Tool("verilator", "verilator", "simulate the SoC", oldest=5)
-ZLIB = Tool("zlib", "zlib1g-dev", "write waveforms", GXX, ("-imacros", "zlib.h"), "ZLIB_VERSION")
 RISCV_GCC = Tool("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf", "build the SoC's firmware")
 PICOLIBC = Tool(
     "picolibc",
@@ -99,7 +101,7 @@ AARCH32_GLIBC = replace(
 )
 PKG_CONFIG = Tool("pkg-config", "pkg-config", "test the installed C library")
 GIT = Tool("git", "git", "test the install from a git URL")
-TOOLS: tuple[Tool, ...] = (GCC, GXX, MAKE, VERILATOR, ZLIB, RISCV_GCC, PICOLIBC, CORTEX_M_GCC, NEWLIB)
+TOOLS: tuple[Tool, ...] = (GCC, GXX, MAKE, VERILATOR, RISCV_GCC, PICOLIBC, CORTEX_M_GCC, NEWLIB)
 TOOLS += (AARCH64_GCC, AARCH64_GLIBC, QEMU_AARCH64, AARCH32_GCC, AARCH32_GLIBC)
 TOOLS += (PKG_CONFIG, GIT)
 
@@ -112,14 +114,51 @@ class Toolchain:
     compiler: Tool
     flags: tuple[str, ...]
     libraries: tuple[Tool, ...] = ()
+    optional: tuple[str, ...] = ()  # those of the flags that an older compiler or library may refuse, and do without
+    trial_statement: str = ""  # C that the flags are there to allow
 
     @property
     def command(self) -> list[str]:
-        return [self.compiler.name, *self.flags]
+        return self._without(self.refused())
+
+    def refused(self) -> tuple[str, ...]:
+        """The fewest optional flags that must be left out. None if that does not help, so that a build shows why."""
+        if not self.optional:
+            return ()
+        choices = (choice for size in range(len(self.optional) + 1) for choice in combinations(self.optional, size))
+        return next((choice for choice in choices if self._complaint(choice) is None), ())
+
+    def check(self) -> str:
+        """Compiles and links a program as a build would. Raises ToolError if that fails."""
+        refused = self.refused()
+        if (complaint := self._complaint(refused)) is not None:
+            raise ToolError(f"{self.compiler.name} cannot build for {self.name}: {complaint}")
+        if refused:
+            return f"builds without {' and '.join(refused)}, so cycles may differ from those of the manual"
+        return "builds with every flag"
+
+    def _without(self, refused: Sequence[str]) -> list[str]:
+        return [self.compiler.name, *(flag for flag in self.flags if flag not in refused)]
+
+    def _complaint(self, refused: Sequence[str]) -> str | None:
+        name, *flags = self._without(refused)
+        return _try_to_build(shutil.which(name) or name, tuple(flags), self.trial_statement)
 
     def identity(self) -> list[str]:
         """Everything about the toolchain that can change its output."""
         return [*(tool.version() for tool in (self.compiler, *self.libraries)), *self.command]
+
+
+@cache
+def _try_to_build(compiler: str, flags: tuple[str, ...], statement: str) -> str | None:
+    """What the compiler says if it fails. The program calls the C library, so the right one must be there."""
+    source = f"#include <string.h>\nvoid entry(char *a, char *b, size_t n) {{ memcpy(a, b, n); {statement} }}\n"
+    command = [compiler, *flags, "-nostartfiles", "-Wl,--entry=entry", "-x", "c", "-", "-o", os.devnull]
+    try:
+        done = subprocess.run(command, input=source, capture_output=True, text=True, errors="replace", check=False)
+    except OSError as error:
+        return error.strerror
+    return done.stderr.strip() if done.returncode else None
 
 
 WARNINGS = ("-Wall", "-Wextra", "-Werror")
@@ -144,6 +183,9 @@ VEXRISCV = Toolchain(
         *("-ffunction-sections", "-fdata-sections"),
     ),
     (PICOLIBC,),
+    # A GCC that is too old for the first knows only version 2.2.
+    optional=("-misa-spec=2.2", "--picolibc-buildtype=release"),
+    trial_statement='__asm__ volatile("csrr zero, mcause");',
 )
 _CORTEX_M = (*_C, "-O2", "-mthumb", "-ffunction-sections", "-fdata-sections")
 CORTEX_M0 = Toolchain("cortex-m0", CORTEX_M_GCC, (*_CORTEX_M, "-mcpu=cortex-m0"), (NEWLIB,))
@@ -158,6 +200,7 @@ CORTEX_A53 = Toolchain("cortex-a53", AARCH64_GCC, (*_A53, *_BARE), (AARCH64_GLIB
 CORTEX_A53_32 = Toolchain(
     "cortex-a53-32", AARCH32_GCC, (*_A53, *_BARE, "-marm", "-mfpu=neon-fp-armv8"), (AARCH32_GLIBC,)
 )
+TOOLCHAINS = (NATIVE, VEXRISCV, CORTEX_M0, CORTEX_M4, CORTEX_A53, CORTEX_A53_32)
 
 # Generated Verilog is not ours to lint, and no register that matters is left without a reset.
 VERILATOR_FLAGS = (
