@@ -32,7 +32,7 @@ install: ## Install the C library, its header and a pkg-config file under PREFIX
 setup: ## Make .venv, and install the system packages that are missing
 	@scripts/setup.sh $(READY)
 
-$(READY): requirements.txt pyproject.toml scripts/setup.sh kemsoc/support/toolchains.py
+$(READY): requirements.txt pyproject.toml scripts/setup.sh scripts/install-tools.sh kemsoc/support/toolchains.py
 	@scripts/setup.sh $@
 
 help: ## List these targets

@@ -45,8 +45,6 @@ $pip install --no-deps --use-pep517 --requirement requirements.txt
 $pip install --no-deps --no-build-isolation --editable .
 rm $unfinished
 
-missing=$(whole .venv/bin/python -c 'from kemsoc.host.cli.doctor import missing_packages; print(*missing_packages())')
-# shellcheck disable=SC2086  # one argument for each package
-scripts/install-packages.sh $missing
+scripts/install-tools.sh .venv/bin/python
 
 touch "$ready"
