@@ -75,8 +75,8 @@ format: $(READY) ## Format all Python, C and C++
 record-cycles: $(READY) ## Rewrite the cycle counts that the tests compare with (ARGS names some targets)
 	$(BIN)/python -m tests.schemes.cycles $(ARGS)
 
-record-answers: $(READY) ## Rewrite the digests of other people's answers, from the files in ../shared/vectors
-	$(BIN)/python -m tests.schemes.known_answers
+record-answers: $(READY) ## Rewrite the digests of other people's answers from ../shared/vectors, or add the files in ARGS
+	$(BIN)/python -m tests.schemes.known_answers $(ARGS)
 
 chart: $(READY) ## Redraw the README's chart, docs/cycles.svg
 	$(BIN)/kemsoc compare --scheme ml-kem-768 --target sim cortex-m0 cortex-m4 cortex-a53 --out build/chart

@@ -1,7 +1,5 @@
 """The model's samplers."""
 
-import json
-
 import pytest
 
 from kemsoc.model import model_of
@@ -9,6 +7,7 @@ from kemsoc.model.arithmetic import ntt
 from kemsoc.model.codec import pack
 from kemsoc.model.sampling import centred_binomial, noise, rejection_sample, uniform
 from kemsoc.spec.schemes import KYBER, SCHEMES
+from tests.schemes import known_answers
 
 
 @pytest.mark.parametrize(("id", "limit"), [("newhope512cpa", 61445), ("kyber512", 63251), ("ml-kem-512", 3329)])
@@ -31,12 +30,12 @@ def test_centred_binomial(eta):
     assert centred_binomial(KYBER, eta, stream) == [eta, KYBER.q - eta, 0, 1]
 
 
-@pytest.mark.parametrize("id", [id for id, scheme in SCHEMES.items() if scheme.ring != KYBER])
-def test_intermediate_values_of_the_reference_code(published_vectors, id):
+@pytest.mark.parametrize("id", known_answers.WITH_INTERMEDIATES)
+def test_intermediate_values_of_the_reference_code(id):
     scheme, ring = SCHEMES[id], SCHEMES[id].ring
-    test = json.loads((published_vectors / f"{id}.json").read_text())["tests"][0]
-    rho, sigma = model_of(scheme).seeds(bytes.fromhex(test["keygen_coins"]))
+    rho, sigma = model_of(scheme).seeds(bytes.fromhex(known_answers.answers(id)[0]["keygen_coins"]))
     unscale = 1 << 16 if scheme.uniform.signed else 1
     s = noise(scheme, sigma, 0)
     a_hat = [x * unscale % ring.q for x in uniform(scheme, rho)]
-    assert {"a_hat": a_hat, "s": s, "s_hat": ntt(ring, s)} == test["intermediate"]
+    found = known_answers.polynomial_digests({"a_hat": a_hat, "s": s, "s_hat": ntt(ring, s)})
+    assert found == known_answers.recorded()["intermediates"][id]

@@ -1,8 +1,9 @@
 """What other people's code makes of fixed coins, for every scheme.
 
 An answer holds its coins, and a digest of each result. Where the vector files lie beside the checkout, all their
-answers count. Elsewhere, the record has the first three of each scheme. Run as a module, this rewrites the record from
-the files. No code of kemsoc has a say in its digests.
+answers count. Elsewhere, the record has the first three of each scheme. No code of kemsoc has a say in its digests.
+
+Run as a module, this rewrites the record from the files. Given a file `<scheme>.json`, it adds that scheme alone.
 """
 
 import json
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.lizard import LIZARD_SCHEMES
+from kemsoc.spec.schemes import KYBER, SCHEMES
 from tests import vectors
 from tests.schemes.cases import ML_KEM, flip
 
@@ -20,6 +22,8 @@ RECORD = Path(__file__).with_suffix(".json")
 RECORDED_ANSWERS = 3
 ACCUMULATED_ROUNDS = ("100", "10000")
 DIGEST_DIGITS = 16  # of SHA-256, in hex
+WITH_INTERMEDIATES = [id for id, scheme in SCHEMES.items() if scheme.ring != KYBER]
+WITH_NIST_KAT = ("newhope512cpa", "newhope1024cca")
 
 
 def answers(id):
@@ -40,7 +44,13 @@ def check(device, id, count=None):
 
 
 def check_answer(kem, id, answer):
-    assert {name: _digest(value) for name, value in _results(kem, id, answer).items()} == answer["digests"]
+    found, known = {name: _digest(value) for name, value in _results(kem, id, answer).items()}, answer["digests"]
+    wrong = [name for name in found | known if found.get(name) != known.get(name)]
+    assert not wrong, f"{id} differs from the known answer in {', '.join(wrong)}"
+
+
+def polynomial_digests(polynomials):
+    return {name: _digest(json.dumps(coefficients).encode()) for name, coefficients in polynomials.items()}
 
 
 def _results(kem, id, answer):
@@ -65,15 +75,20 @@ def _digest(data):
     return sha256(data).hexdigest()[:DIGEST_DIGITS]
 
 
+def _document(name):
+    return json.loads((vectors.FOLDER / f"{name}.json").read_text())
+
+
 @cache
 def _published(id):
     if id in LIZARD_SCHEMES:
         scheme = LIZARD_SCHEMES[id]
-        document = json.loads((vectors.FOLDER / f"lizard-cca-n{scheme.set.n}.json").read_text())
-        tests, expected = document["kem_tests" if scheme.kem else "tests"], 3
-    else:
-        tests, expected = json.loads((vectors.FOLDER / f"{id}.json").read_text())["tests"], 10
-    assert len(tests) == expected
+        return _answers(_document(f"lizard-cca-n{scheme.set.n}")["kem_tests" if scheme.kem else "tests"])
+    return _answers(_document(id)["tests"])
+
+
+def _answers(tests):
+    assert len(tests) >= RECORDED_ANSWERS, f"a scheme needs {RECORDED_ANSWERS} answers, not {len(tests)}"
     # Where NewHope-Compact's two encodings differ, the canonical one counts.
     return [_answer(test | test.get("canonical", {})) for test in tests]
 
@@ -102,15 +117,28 @@ def _unlucky_matrix(id):
 
 
 def record_from_files():
-    accumulated = json.loads((vectors.FOLDER / "cctv" / "accumulated.json").read_text())
+    accumulated = _document("cctv/accumulated")
     return {
         "schemes": {id: _published(id)[:RECORDED_ANSWERS] for id in ALL_SCHEMES},
+        "intermediates": {
+            id: polynomial_digests(_document(id)["tests"][0]["intermediate"]) for id in WITH_INTERMEDIATES
+        },
+        "nist_kat_sha256": {id: _document(id)["nist_kat"]["sha256"] for id in WITH_NIST_KAT},
         "unlucky_matrix": {id: _unlucky_matrix(id) for id in ML_KEM},
         "accumulated": {id: {rounds: accumulated[id][rounds] for rounds in ACCUMULATED_ROUNDS} for id in ML_KEM},
     }
 
 
+def _record_with(files):
+    for file in files:
+        if file.stem not in SCHEMES or not file.is_file():
+            sys.exit(f"{file} must be a file that is named after its scheme, such as kyber512.json.")
+    added = {file.stem: _answers(json.loads(file.read_text())["tests"])[:RECORDED_ANSWERS] for file in files}
+    return recorded() | {"schemes": recorded()["schemes"] | added}
+
+
 if __name__ == "__main__":
-    if not vectors.FOLDER.is_dir():
+    files = [Path(name) for name in sys.argv[1:]]
+    if not files and not vectors.FOLDER.is_dir():
         sys.exit(f"The record is made from the vector files, which are not in {vectors.FOLDER}.")
-    RECORD.write_text(json.dumps(record_from_files(), indent=2) + "\n")
+    RECORD.write_text(json.dumps(_record_with(files) if files else record_from_files(), indent=2) + "\n")

@@ -40,5 +40,5 @@ def test_one_wrong_bit_is_caught(session_device, call, result, wrong_turn):
         return results[-1]
 
     faulty = SimpleNamespace(**{"keygen": kem.keygen, "encaps": kem.encaps, "decaps": kem.decaps, call: spoilt})
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match="differ"):
         known_answers.check_answer(faulty, id, known_answers.recorded()["schemes"][id][0])

@@ -8,6 +8,7 @@ from hashlib import sha256
 import pytest
 
 from tests.host.vector_files import BAD_CT, ID, KNOWN, TEST, acvp, reference, rsp
+from tests.schemes import known_answers
 from tests.schemes.cases import ALL, flip
 
 
@@ -35,10 +36,9 @@ def test_the_published_files(cli, published_vectors):
 
 
 @pytest.mark.parametrize(("id", "draws"), [("newhope512cpa", (32,)), ("newhope1024cca", (32, 32))])
-def test_nists_first_record_has_its_published_digest_and_passes(kat, published_vectors, id, draws):
+def test_nists_first_record_has_its_published_digest_and_passes(kat, id, draws):
     record = rsp(id, None, draws, 1)
-    published = json.loads((published_vectors / f"{id}.json").read_text())["nist_kat"]
-    assert sha256(record.encode()).hexdigest() == published["sha256"]
+    assert sha256(record.encode()).hexdigest() == known_answers.recorded()["nist_kat_sha256"][id]
     assert passed(kat(record)) == [(id, 1)]
 
 
