@@ -19,7 +19,7 @@ OWN_OPENSSL = Path(__file__).resolve().parents[1] / ".venv" / "openssl" / "bin" 
 def published_vectors():
     """The folder of known answers from other implementations. It lies beside the checkout, and CI must have it."""
     if not vectors.FOLDER.is_dir():
-        missing(f"the published vectors are not in {vectors.FOLDER}")
+        missing(f"these read whole vector files, which are not in {vectors.FOLDER}. Digests hold every scheme instead")
     return vectors.FOLDER
 
 
@@ -51,7 +51,7 @@ def openssl():
         with suppress(OSError):
             if b"ML-KEM" in subprocess.run([program, "list", "-kem-algorithms"], capture_output=True).stdout:
                 return lambda line: subprocess.run([program, *line.split()], check=True)
-    missing("there is no OpenSSL 3.5 or later; scripts/install-openssl.sh gets one")
+    missing("there is no OpenSSL 3.5 or later; with micromamba on PATH, `make setup test` installs one")
 
 
 @pytest.fixture
