@@ -1,5 +1,6 @@
 BIN   := .venv/bin
 READY := .venv/.ready
+TEST_TOOLS := .venv/.test-tools
 BOARD := arty
 SEED  := 0
 PREFIX ?= /usr/local
@@ -35,6 +36,10 @@ setup: ## Make .venv, and install the system packages that are missing
 $(READY): requirements.txt pyproject.toml scripts/setup.sh scripts/install-tools.sh kemsoc/support/toolchains.py
 	@scripts/setup.sh $@
 
+$(TEST_TOOLS): $(READY) scripts/install-test-tools.sh tests/tools.py
+	@scripts/install-test-tools.sh $(BIN)/python
+	@touch $@
+
 help: ## List these targets
 	@awk -F ':.*## ' '/^## / { print substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' Makefile
 	@echo 'ARGS="..." passes arguments to exchange, bench, compare, bitstream, area and the tests.'
@@ -58,7 +63,7 @@ fmax: $(READY) ## Place and route for the ULX3S, and compare the fastest clock w
 
 ## Develop
 
-test: $(READY) ## Run the tests on every core, with a sample of each long check
+test: $(TEST_TOOLS) ## Install the tools of the tests, and run them on every core, with a sample of each long check
 	$(PYTEST) $(ARGS)
 
 lint: $(READY) ## Check the format of all code, and lint and type-check the Python
@@ -96,10 +101,10 @@ test-exhaustive: $(READY) ## Run the whole sweeps: known answers, rejection, ari
 test-soc-security: $(READY) ## Check the SoC's timing, wiping and faults in full, with plain C too
 	$(WHOLE) tests/security/soc $(ARGS)
 
-test-binaries: $(READY) ## Check every ARM image and 16 builds of the C for constant time and wiping
+test-binaries: $(TEST_TOOLS) ## Check every ARM image and 16 builds of the C for constant time and wiping
 	$(WHOLE) tests/security/binaries $(ARGS)
 
-fuzz: $(READY) ## Fuzz the firmware's link and the host's readers at length (SEED=N for other inputs)
+fuzz: $(TEST_TOOLS) ## Fuzz the firmware's link and the host's readers at length (SEED=N for other inputs)
 	KEMSOC_FUZZ_SEED=$(SEED) $(WHOLE) tests/security/test_fuzz_*.py $(ARGS)
 
 soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each command at every point
@@ -123,4 +128,5 @@ test-verilator: $(READY) ## Install conda-forge's Verilator in .venv, and run an
 	$(BIN)/pytest $(MARKED) tests/host/cli/test_current_verilator.py $(ARGS)
 
 test-browser: $(READY) ## Open a comparison report in Chromium, and check its layout
+	@command -v "$${CHROMIUM:-chromium}" >/dev/null || scripts/install-packages.sh chromium
 	$(BIN)/pytest $(MARKED) tests/host $(ARGS)

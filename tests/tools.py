@@ -1,10 +1,14 @@
-"""What only the tests need. Where it is missing a test is skipped, but in CI it fails."""
+"""What only the tests need. Where it is missing a test is skipped, but in CI it fails.
+
+Run as a module, this prints the Debian packages that `make test` has to install.
+"""
 
 import os
 
 import pytest
 
 from kemsoc.errors import ToolError
+from kemsoc.host.checks.check import Check
 from kemsoc.support.toolchains import Tool
 
 CLANG = Tool("clang", "clang", "check the portable C with a second compiler")
@@ -14,6 +18,9 @@ ICARUS = Tool("iverilog", "iverilog", "run the Verilog in a second simulator", v
 OPENFPGALOADER = Tool("openFPGALoader", "openfpgaloader", "check the reading of a chip's name", version_flag="-V")
 VALGRIND = Tool("valgrind", "valgrind", "check that the portable C is constant-time")
 Z3 = Tool("z3", "z3", "prove that DMA stays in its window")
+# tclsh has no flag for its version, but runs the macro as a script.
+TCL = Tool("tclsh", "tcl", "run the script that is written for Vivado", version_macro="puts [info patchlevel]")
+TOOLS = (CLANG, LIBFUZZER, ICARUS, OPENFPGALOADER, TCL, VALGRIND, Z3)
 
 
 def missing(reason):
@@ -25,3 +32,7 @@ def require(tool):
         tool.version()
     except ToolError as error:
         missing(str(error))
+
+
+if __name__ == "__main__":
+    print(*(tool.package for tool in TOOLS if not Check.of(tool.name, tool.version).ok))

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.tools import TCL, require
+
 SMALL = "--toolchain", "vivado", "--schemes", "ml-kem-512"
 BIT = "kemsoc_soc.bit"
 
@@ -20,8 +22,7 @@ def out(tmp_path):
 @pytest.fixture
 def vivado(tool):
     """Runs the script in a real Tcl, with `vivado.tcl` for Vivado's commands. Takes the slack of setup and of hold."""
-    if not shutil.which("tclsh"):
-        pytest.skip("tclsh is missing. On Debian or Ubuntu: sudo apt install tcl")
+    require(TCL)
     stand_in = shlex.quote(str(Path(__file__).with_name("vivado.tcl")))
     return lambda setup, hold: tool("vivado", f'exec tclsh {stand_in} "{setup}" "{hold}" "$@"')
 
