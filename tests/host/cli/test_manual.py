@@ -9,7 +9,10 @@ import pytest
 import typer
 
 import kemsoc
+from kemsoc.host.api.names import find_scheme_groups
 from kemsoc.host.cli.commands import app
+from kemsoc.host.targets import TARGETS, find_target
+from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.support.toolchains import WARNINGS
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -19,7 +22,7 @@ PAGES = {
 }
 
 # Other commands need a board or take minutes, and have tests of their own. Here their arguments are only parsed.
-QUICK = re.compile(r"kemsoc (keygen|encaps|decaps|profile(?!.*/tmp)|exchange --target cortex-m4)|cmp |openssl ")
+QUICK = re.compile(r"kemsoc (keygen|encaps|decaps|profile(?!.*/tmp)|exchange(?!.*(/dev|--trace)))|cmp |openssl ")
 # It goes into the reader's own SoC, as examples/litex_soc shows.
 FRAGMENT = "add_accelerator(soc"
 
@@ -33,11 +36,60 @@ def commands(program):
     return sorted({tuple(words[1:]) for line in lines if (words := shlex.split(line, comments=True))[:1] == [program]})
 
 
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page])
+
+
+def examples(page):
+    """The language and the code of all that runs: Python, whole C programs, and each quick command."""
+    found = []
+    for language, block in blocks(PAGES[page]):
+        if language == "sh":
+            found += [(language, line) for line in block.splitlines() if QUICK.match(line)]
+        elif (language == "python" and FRAGMENT not in block) or (language == "c" and "int main(" in block):
+            found.append((language, block))
+    return found
+
+
+def check_command(words):
+    """Each word must reach a parameter, and each name must be that of a scheme, a target or one of its impls."""
+    name, *arguments = words
+    command = typer.main.get_command(app).commands[name]
+    context = command.make_context(name, list(arguments))
+    given = {
+        key: list(value) if isinstance(value, list | tuple) else [value]
+        for key, value in context.params.items()
+        if context.get_parameter_source(key).name == "COMMANDLINE"
+    }
+    taken = [str(value) for values in given.values() for value in values if not isinstance(value, bool)]
+    assert sorted(taken) == sorted(word for word in arguments if not word.startswith("--"))
+
+    targets = [find_target(each) for each in given.get("target", ["sim"]) + given.get("peer", [])]
+    assert set(given.get("impl", [])) <= set(targets[0].impls)
+    assert set(given.get("more", [])) <= {*ALL_SCHEMES, *TARGETS}
+    assert set(given.get("scheme", [])) <= set(ALL_SCHEMES)
+    find_scheme_groups(given.get("schemes", []))
+
+
 @pytest.mark.parametrize("words", commands("kemsoc"), ids=" ".join)
 def test_a_command_takes_the_arguments_shown(words):
-    command = typer.main.get_command(app).commands[words[0]]
-    context = command.make_context(words[0], list(words[1:]))
-    assert context.params.keys() == {parameter.name for parameter in command.params}
+    check_command(words)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "exchange --scheme ml-kem-769",
+        "exchange --peer cortex-m3",
+        "bench --target cortex-m4 --impl accel",
+        "compare --scheme kyber512 kyber513",
+        "area --schemes ml-kem,saber",
+        "profile --out one --out two",
+    ],
+)
+def test_a_wrong_example_that_parses_is_caught(line):
+    with pytest.raises((AssertionError, kemsoc.InputError)):
+        check_command(line.split())
 
 
 def test_every_make_target_exists():
@@ -46,9 +98,9 @@ def test_every_make_target_exists():
     assert shown and shown <= targets
 
 
-@pytest.mark.parametrize("page", sorted(PAGES))
+@pytest.mark.parametrize("page", sorted(page for page in PAGES if links(page)))
 def test_every_link_leads_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+    for target, anchor in links(page):
         path = (ROOT / page).parent / target if target else ROOT / page
         assert path.exists(), target
         if anchor:
@@ -56,26 +108,27 @@ def test_every_link_leads_somewhere(page):
             assert anchor in {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}, target
 
 
-@pytest.mark.parametrize(
-    "page", sorted(page for page, text in PAGES.items() if blocks(text, "python") or QUICK.search(text))
-)
+def test_examples_of_each_language_are_found():
+    assert {language for language, _ in examples("README.md")} == {"sh", "python"}
+    assert {language for language, _ in examples("docs/c-api.md")} >= {"c", "python"}
+
+
+@pytest.mark.parametrize("page", sorted(page for page in PAGES if examples(page)))
 def test_examples_run(page, cli, session_device, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    for language, block in blocks(PAGES[page]):
-        if language == "python" and FRAGMENT not in block:
-            exec(block, {"kemsoc": kemsoc, "device": session_device("native", "c")})
-        elif language == "c" and "int main(" in block:
-            Path("main.c").write_text(block)
+    for language, code in examples(page):
+        if language == "python":
+            exec(code, {"kemsoc": kemsoc, "device": session_device("native", "c")})
+        elif language == "c":
+            Path("main.c").write_text(code)
             subprocess.run(["gcc", *WARNINGS, "-fsyntax-only", f"-I{ROOT}/sw/include", "main.c"], check=True)
-        elif language == "sh":
-            for program, *arguments in (
-                shlex.split(line, comments=True) for line in block.splitlines() if QUICK.match(line)
-            ):
-                if program == "kemsoc":
-                    cli(*arguments)
-                elif program == "openssl":
-                    request.getfixturevalue("openssl")(" ".join(arguments))
-                else:
-                    subprocess.run([program, *arguments], check=True)
-    if Path("a.out").exists():
+        else:
+            program, *arguments = shlex.split(code, comments=True)
+            if program == "kemsoc":
+                cli(*arguments)
+            elif program == "openssl":
+                request.getfixturevalue("openssl")(" ".join(arguments))
+            else:
+                subprocess.run([program, *arguments], check=True)
+    if Path("main.c").exists():  # a page that shows a program must also build it
         subprocess.run(["./a.out"], check=True)

@@ -21,7 +21,7 @@ def test_json_and_files_agree_and_repeat(cli, tmp_path):
         assert list(row["units"]) == ["cpu", "hashing", "sampling", "arithmetic", "dma", "coding"]
         assert all(0 < unit["share"] < 1 for unit in row["units"].values())
         assert "NTT" in row["units"]["arithmetic"]["commands"]
-        assert all(stall["waits_for"] != stall["engine"] for stall in row["stalls"])
+        assert row["stalls"] and all(stall["waits_for"] != stall["engine"] for stall in row["stalls"])
         slices = [event for event in events if event["ph"] == "X" and event["pid"] == pid]
         assert max(each["ts"] + each["dur"] for each in slices) == row["cycles"]
         assert sum(each["dur"] for each in slices if each["name"] == "dma") == row["units"]["dma"]["cycles"]
