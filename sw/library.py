@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kemsoc.errors import InputError
 from kemsoc.spec import tables
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import TOO_LARGE, Lizard
 from kemsoc.spec.schemes import RINGS, SCHEMES, Family, Layout, Scheme
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import LIZARD_SCHEMES, Lizard
 from kemsoc.spec.schemes import SCHEMES, Family, Scheme
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kemsoc.errors import InputError
 from kemsoc.host.link.client import KeyRefusedError, Link
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.messages import DRAW_COINS, NO_CYCLES, Command, padded
 
 Bytes = bytes | bytearray | memoryview

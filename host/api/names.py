@@ -4,7 +4,8 @@ import difflib
 from collections.abc import Iterable
 
 from kemsoc.errors import InputError
-from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import TOO_LARGE
 from kemsoc.spec.schemes import SCHEMES, Family, Scheme
 

@@ -11,8 +11,9 @@ from kemsoc.host.checks.check import Check
 from kemsoc.host.link.client import UNIT_NAMES
 from kemsoc.model import model_of
 from kemsoc.model.lizard import LizardModel
-from kemsoc.spec.lizard import Lizard
+from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.spec.messages import NOISE_BYTES, Ability, Command
+from kemsoc.spec.schemes import SCHEMES
 
 
 def run(device: Connection, schemes: Sequence[str]) -> Iterator[Check]:
@@ -42,7 +43,7 @@ def _check_entropy(device: Connection, id: str) -> str:
 
 def _check_vector(device: Connection, id: str) -> str:
     scheme = find_scheme(id)
-    model = LizardModel(scheme) if isinstance(scheme, Lizard) else model_of(scheme)
+    model = LizardModel(LIZARD_SCHEMES[id]) if id in LIZARD_SCHEMES else model_of(SCHEMES[id])
     kem, coins = device.kem(id), hashlib.shake_256(id.encode())
     keygen_coins = coins.digest(scheme.keygen_coins_bytes)
     encaps_coins = coins.digest(scheme.keygen_coins_bytes + scheme.encaps_coins_bytes)[len(keygen_coins) :]

@@ -13,12 +13,13 @@ from rich.table import Table
 from kemsoc.errors import DeviceError
 from kemsoc.host.api.connection import Memory
 from kemsoc.host.cli import matrix_rates, options, output
-from kemsoc.host.measure.counts import OPERATIONS, Count, SizedCount, cycles_cell, speed_up_cell
+from kemsoc.host.measure.counts import Count, SizedCount, cycles_cell, speed_up_cell
 from kemsoc.host.measure.kernels import kernel_cycles
 from kemsoc.host.measure.stations import Station, Stations
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.target import PLAIN_C
 from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 
 EXCHANGES = 10

@@ -15,9 +15,10 @@ from kemsoc.host.api.kem import with_encapsulation
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.cli import options, output
 from kemsoc.host.measure.baseline import Baseline, Call
-from kemsoc.host.measure.counts import OPERATIONS, Count, cycles_cell, speed_up_cell
+from kemsoc.host.measure.counts import Count, cycles_cell, speed_up_cell
 from kemsoc.host.measure.stations import Station, Stations
 from kemsoc.host.targets import find_target, writable
+from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.support import drafts
 
 _FINGERPRINT_BYTES = 8

@@ -17,7 +17,7 @@ from kemsoc.host.keyfiles.writing import Content, Output
 from kemsoc.host.measure.counts import Count
 from kemsoc.host.measure.stations import Station
 from kemsoc.host.targets import find_target, open_device
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 
 _KEY_OUT = "Raw bytes, or for ML-KEM PEM or DER if the name ends in .pem or .der."
 

@@ -9,7 +9,7 @@ import typer
 from kemsoc.errors import InputError
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.targets import PATTERNS, TARGETS
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 
 TARGET_HELP = f"{', '.join([*TARGETS, *(pattern.description for pattern in PATTERNS)])}."
 

@@ -13,7 +13,8 @@ from kemsoc.host.cli import options, output
 from kemsoc.host.measure.counts import Count
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.sim import SIM
-from kemsoc.spec.lizard import TOO_LARGE, Lizard
+from kemsoc.spec.lizard import TOO_LARGE
+from kemsoc.spec.schemes import Scheme
 from kemsoc.support import drafts
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def profile(
 ) -> None:
     """Show where the simulated accelerator's cycles go, and write an SVG timeline and a Perfetto trace."""
     found = find_scheme(scheme)
-    if isinstance(found, Lizard):
+    if not isinstance(found, Scheme):
         raise InputError(f"the accelerator does not run {found.id}: {TOO_LARGE}")
     if find_target(target) is not SIM or resolve(impl, SIM.impls, "sim impl") != "accel":
         raise InputError("only the simulated accelerator can be profiled: --target sim --impl accel")

@@ -6,9 +6,8 @@ import typer
 
 from kemsoc.host.cli import options, output
 from kemsoc.host.targets import connect
-from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
-from kemsoc.spec.lizard import Lizard
-from kemsoc.spec.schemes import Family
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import AnyScheme
 
 _SIZES = {"pk_bytes": "pk", "sk_bytes": "sk", "short_sk_bytes": "short sk", "ct_bytes": "ct", "ss_bytes": "ss"}
 _NOTES = (
@@ -48,13 +47,7 @@ def schemes(
 def _describe(scheme: AnyScheme) -> dict[str, str | int | None]:
     return {
         "scheme": scheme.id,
-        "standing": _standing(scheme),
+        "standing": scheme.standing,
         "security": "CCA" if scheme.cca else "CPA",
         **{size: getattr(scheme, size) or None for size in _SIZES},
     }
-
-
-def _standing(scheme: AnyScheme) -> str:
-    if isinstance(scheme, Lizard):
-        return "eliminated"
-    return "standard" if scheme.family is Family.ML_KEM else "research"

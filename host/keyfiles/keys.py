@@ -10,7 +10,8 @@ from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.kem import Kem, with_encapsulation
 from kemsoc.host.keyfiles import der, pem, text
 from kemsoc.host.keyfiles.reading import about, read
-from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.schemes import Scheme
 
 LIMIT_MEGABYTES = 64

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 from kemsoc.host.targets import TARGETS
 
-OPERATIONS = ("keygen", "encaps", "decaps")
-
 
 @dataclass(frozen=True)
 class Count:

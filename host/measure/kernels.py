@@ -5,16 +5,16 @@ from statistics import mean
 
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.kem import CYCLES_BYTES, read_cycles
-from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
-from kemsoc.spec.lizard import Lizard
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.messages import BENCHMARK_SEED_BYTES, Command, Kernel
-from kemsoc.spec.schemes import Family
+from kemsoc.spec.schemes import Family, Scheme
 
 _MATRIX_KERNELS = (Kernel.TRANSPOSE, Kernel.MULTIPLY_ADD)
 
 
 def _kernels_of(scheme: AnyScheme) -> list[Kernel]:
-    if isinstance(scheme, Lizard):
+    if not isinstance(scheme, Scheme):
         return list(_MATRIX_KERNELS)
     unused = () if scheme.family is Family.NEWHOPE_USENIX else (Kernel.HELPREC, Kernel.REC)
     return [kernel for kernel in Kernel if kernel not in (*unused, *_MATRIX_KERNELS)]

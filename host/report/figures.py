@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from kemsoc.host.measure.compare.published import SYNTHESISED, Source
 from kemsoc.host.measure.compare.results import Place, Results, place_title
 from kemsoc.host.measure.compare.rows import PUBLISHED, Row
-from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts
 from kemsoc.host.report.charts import Axis, Mark
 from kemsoc.host.report.wording import duration, times
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.sim import ACCELERATOR
+from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.messages import Kernel
 
 # After Okabe and Ito's palette, which the colour-blind can tell apart.

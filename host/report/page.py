@@ -6,9 +6,9 @@ import jinja2
 
 from kemsoc.host.measure.compare.published import Source
 from kemsoc.host.measure.compare.results import Results, place_title
-from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts, figures, tables, wording
 from kemsoc.host.targets import IMPLS, find_target
+from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.schemes import SCHEMES
 
 

@@ -3,8 +3,9 @@
 import re
 
 from kemsoc.host.measure.compare.results import Results
-from kemsoc.host.measure.counts import OPERATIONS, cycles_cell
+from kemsoc.host.measure.counts import cycles_cell
 from kemsoc.host.report.wording import times
+from kemsoc.spec.any_scheme import OPERATIONS
 
 TEXT_HEADERS = ("scheme", "target", "impl", "kind")
 NUMBER_HEADERS = (*OPERATIONS, "over accel")

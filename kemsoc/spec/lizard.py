@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from kemsoc.spec.any_scheme import AnyScheme, Standing
+
 TOO_LARGE = "Lizard's keys take megabytes, and the SoC and the Cortex-M boards have kilobytes of RAM"
 
 KEM_VECTORS = 16  # the sparse vectors that one ciphertext of Lizard.KEM is made from
@@ -41,22 +43,19 @@ _SETS = (
 
 
 @dataclass(frozen=True)
-class Lizard:
-    """One scheme. Sizes are in bytes, and those of encapsulation are 0 where there is none."""
+class Lizard(AnyScheme):
+    """A parameter set as Lizard.KEM, or as Lizard.CCA."""
 
     set: ParameterSet
     kem: bool
 
-    cca = True
-    short_sk_bytes = None
+    @property
+    def standing(self) -> Standing:
+        return "eliminated"
 
     @property
-    def id(self) -> str:
-        return f"lizard-{'kem' if self.kem else 'cca'}-n{self.set.n}"
-
-    @property
-    def c_name(self) -> str:
-        return self.id.replace("-", "_")
+    def cca(self) -> bool:
+        return True
 
     @property
     def width(self) -> int:
@@ -118,4 +117,8 @@ class Lizard:
         return sum(self.workspace_areas.values()) + ALIGNMENT
 
 
-LIZARD_SCHEMES = {scheme.id: scheme for kem in (False, True) for scheme in (Lizard(each, kem) for each in _SETS)}
+def _lizard(set: ParameterSet, kem: bool) -> Lizard:
+    return Lizard(f"lizard-{'kem' if kem else 'cca'}-n{set.n}", set, kem)
+
+
+LIZARD_SCHEMES = {scheme.id: scheme for kem in (False, True) for scheme in (_lizard(each, kem) for each in _SETS)}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from kemsoc.spec.any_scheme import AnyScheme, Standing
+
 SEED_BYTES = 32
 
 
@@ -82,10 +84,9 @@ class Noise:
 
 
 @dataclass(frozen=True)
-class Scheme:
-    """One parameter set. Sizes are in bytes."""
+class Scheme(AnyScheme):
+    """One parameter set over a ring."""
 
-    id: str
     family: Family
     ring: Ring
     uniform: Uniform
@@ -95,12 +96,11 @@ class Scheme:
     rank: int = 1
 
     @property
-    def c_name(self) -> str:
-        return self.id.replace("-", "_")
+    def standing(self) -> Standing:
+        return "standard" if self.family is Family.ML_KEM else "research"
 
     @property
     def cca(self) -> bool:
-        """Whether a key pair may serve more than one exchange."""
         return self.family not in (Family.NEWHOPE_USENIX, Family.NEWHOPE_SIMPLE, Family.NEWHOPE_CPA)
 
     @property

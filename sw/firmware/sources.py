@@ -11,7 +11,8 @@ from enum import Enum
 from pathlib import Path
 
 from kemsoc.spec import messages
-from kemsoc.spec.all_schemes import ALL_SCHEMES, AnyScheme
+from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import Lizard
 from kemsoc.spec.messages import padded
 from kemsoc.spec.schemes import Scheme

@@ -11,7 +11,7 @@ from kemsoc.host.checks.kat.case import Case
 from kemsoc.host.checks.kat.record import Record
 from kemsoc.host.keyfiles import text
 from kemsoc.host.keyfiles.reading import about, read_unpacked
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 
 LIMIT_MEGABYTES = 256
 

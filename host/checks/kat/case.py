@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kemsoc.errors import InputError
 from kemsoc.host.api.kem import Kem
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 
 
 class MismatchError(Exception):

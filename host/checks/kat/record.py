@@ -4,7 +4,7 @@ from kemsoc.errors import InputError
 from kemsoc.host.checks.kat.case import Field
 from kemsoc.host.keyfiles import text
 from kemsoc.host.keyfiles.reading import about
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 
 _LABEL_LETTERS = 30  # fewer than any secret has
 

@@ -10,9 +10,8 @@ from kemsoc.host.checks.kat import case
 from kemsoc.host.checks.kat.case import Case, Check, Field
 from kemsoc.host.checks.kat.record import Record
 from kemsoc.host.keyfiles.reading import about
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import Lizard
-from kemsoc.spec.schemes import Scheme
 
 _DIGEST_BYTES = 32
 _HEAD_BYTES = 32
@@ -24,7 +23,7 @@ def cases(document: Record, chosen: Sequence[AnyScheme]) -> list[Case]:
     scheme = find_scheme(document.label("scheme")) if "scheme" in document else chosen[0]
     lists = {"tests": scheme}
     if isinstance(scheme, Lizard) and "kem_tests" in document:
-        lists["kem_tests"] = Lizard(scheme.set, kem=True)
+        lists["kem_tests"] = find_scheme(scheme.id.replace("cca", "kem"))
     found = []
     for key, scheme in lists.items():
         for index, test in enumerate(document.records(key)):
@@ -34,7 +33,7 @@ def cases(document: Record, chosen: Sequence[AnyScheme]) -> list[Case]:
     return found
 
 
-def _exchange(test: Record, scheme: Scheme) -> list[Check]:
+def _exchange(test: Record, scheme: AnyScheme) -> list[Check]:
     # The designers of NewHope-Compact sometimes pack 0 as q. Such a test has a second set of answers without that.
     if "canonical" in test:
         test |= test.record("canonical")

@@ -11,7 +11,7 @@ from kemsoc.host.checks.kat.case import Case, Check
 from kemsoc.host.checks.kat.record import Record
 from kemsoc.host.keyfiles import text
 from kemsoc.host.keyfiles.reading import about
-from kemsoc.spec.all_schemes import AnyScheme
+from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family, Scheme
 
 _ASSIGNMENT = re.compile(r"(\w+)\s*=(.*)")

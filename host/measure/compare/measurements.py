@@ -7,12 +7,12 @@ from typing import Any
 
 from kemsoc.errors import DeviceError, InputError
 from kemsoc.host.api.connection import Connection
-from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.measure.kernels import kernel_cycles
 from kemsoc.host.targets import find_target, open_device
 from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.host.targets.target import Variant
 from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.messages import BENCHMARK_SEED_BYTES
 from kemsoc.spec.schemes import SCHEMES
 

@@ -6,9 +6,9 @@ from statistics import geometric_mean
 
 from kemsoc.host.measure.compare.measurements import Json
 from kemsoc.host.measure.compare.rows import Row
-from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.sim import ACCELERATOR
+from kemsoc.spec.any_scheme import OPERATIONS
 
 Place = tuple[str, str]  # a target and an impl
 

@@ -8,11 +8,11 @@ import pytest
 from kemsoc.host.measure.compare import provenance, published
 from kemsoc.host.measure.compare.results import Results
 from kemsoc.host.measure.compare.rows import Row
-from kemsoc.host.measure.counts import OPERATIONS
 from kemsoc.host.report import charts, files
 from kemsoc.host.targets import IMPLS
 from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.spec.all_schemes import ALL_SCHEMES
+from kemsoc.spec.any_scheme import OPERATIONS
 
 
 def calls(scheme, place, kind, cycles):
