@@ -66,10 +66,11 @@ fmax: $(READY) ## Place and route for the ULX3S, and compare the fastest clock w
 test: $(TEST_TOOLS) ## Install the tools of the tests, and run them on every core, with a sample of each long check
 	$(PYTEST) $(ARGS)
 
-lint: $(READY) ## Check the format of all code, and lint and type-check the Python
+lint: $(READY) ## Check the format of all code, and the Python's lint, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 
 format: $(READY) ## Format all Python, C and C++

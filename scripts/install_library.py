@@ -10,13 +10,9 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from types import ModuleType
 
 ROOT = Path(__file__).resolve().parents[1]
-
-# Stands in for the installed package, whose own __init__ needs the host's dependencies.
-sys.modules["kemsoc"] = ModuleType("kemsoc")
-sys.modules["kemsoc"].__path__ = [str(ROOT / "kemsoc")]
+sys.path.insert(0, str(ROOT))  # the checkout's own package, whether or not one is installed
 
 from kemsoc.errors import Error, InputError, ToolError  # noqa: E402
 from kemsoc.spec.all_schemes import ALL_SCHEMES  # noqa: E402

@@ -23,8 +23,9 @@ def add_hooks(uc: unicorn.Uc, hooks: ctypes.CDLL, state: ctypes.Structure) -> No
     """Each hook gets `state` as its last argument. The caller must keep that alive."""
     accesses = unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE
     everywhere = ctypes.c_uint64(1), ctypes.c_uint64(0)
+    engine = uc._uch  # noqa: SLF001 (the binding has no public way to the handle that its C API needs)
     for events, hook in ((unicorn.UC_HOOK_BLOCK, hooks.on_block), (accesses, hooks.on_access)):
         handle = ctypes.c_size_t()
-        status = uclib.uc_hook_add(uc._uch, ctypes.byref(handle), events, hook, ctypes.byref(state), *everywhere)
+        status = uclib.uc_hook_add(engine, ctypes.byref(handle), events, hook, ctypes.byref(state), *everywhere)
         if status != unicorn.UC_ERR_OK:
             raise unicorn.UcError(status)

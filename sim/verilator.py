@@ -88,7 +88,7 @@ def simulation(
 
 def built_firmware(impl: str, soc: Path) -> Path:
     """The ELF file for an exported SoC."""
-    return firmware.litex(impl, soc / "software", [soc.name])
+    return firmware.litex(impl, soc / "software")
 
 
 def exported_soc() -> Path:
@@ -97,7 +97,7 @@ def exported_soc() -> Path:
     def make(work: Path) -> None:
         toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.export", "."], cwd=work)
 
-    return cache.build("soc", "Generating the SoC's Verilog", provenance.inputs, make)
+    return cache.build("soc", "Generating the SoC's Verilog", lambda: provenance.inputs("sim"), make)
 
 
 def built_model(

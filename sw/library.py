@@ -29,6 +29,15 @@ _BACKENDS = {
     "cortex-m0.small": ("kernels/c", "kernels/small", "kernels/cortex_m0", "kernels/cortex_m0/small"),
 }
 
+# What a folder's files and its generator read outside it, as paths in the package.
+_ALSO_READS = {
+    "driver": ("spec/isa.py", "spec/registers.py"),
+    "kernels/aarch32": ("sw/kernels/neon_function.inc",),
+    "kernels/aarch64": ("sw/kernels/neon_function.inc", "timing/cortex_a53"),
+    "kernels/cortex_m0": ("sw/kernels/thumb_wipe.inc",),
+    "kernels/cortex_m4/small": ("sw/kernels/thumb_wipe.inc",),
+}
+
 # All that Lizard needs of a back end, beside the files in each folder's `matrix`.
 _WITHOUT_RINGS = ("init", "keccak", "randombytes", "secrets", "sponge", "stack")
 
@@ -64,8 +73,9 @@ def generate(backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.val
     rings = [ring for ring in RINGS if any(scheme.ring == ring for scheme in over_rings)]
     generated = {f"{scheme.c_name}.c": _translation_unit(scheme) for scheme in over_rings}
     if backend == "accel":
-        # Imported late, so that only this back end needs Amaranth.
-        generated["accelerator_isa.h"] = import_module(".driver.isa_header", __package__).render()
+        from kemsoc.sw.driver import isa_header  # late, so that only this back end needs Amaranth
+
+        generated["accelerator_isa.h"] = isa_header.render()
     else:
         generated |= tables.render(rings, pieces="kernels/small" in folders)
 
@@ -81,7 +91,26 @@ def generate(backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.val
         for folder in ("lizard", *(f"{folder}/matrix" for folder in folders)):
             files += sorted((_SW / folder).glob("*.[cS]"))
     chosen = {file.stem: file for file in files}
-    return Sources(tuple(chosen.values()), (_SW / "include", _SW, *(_SW / f for f in reversed(folders)), out))
+    return Sources(tuple(chosen.values()), include_dirs(backend, out))
+
+
+def include_dirs(backend: str, out: Path) -> tuple[Path, ...]:
+    return _SW / "include", _SW, *(_SW / folder for folder in reversed(_BACKENDS[backend])), out
+
+
+def reads(backend: str, schemes: Iterable[AnyScheme]) -> list[str]:
+    """The parts of the package that generating and compiling this library reads, for `cache.sources`."""
+    schemes, folders = tuple(schemes), _BACKENDS[backend]
+    protocols = {_PROTOCOLS[scheme.family].partition("/")[0] for scheme in schemes if isinstance(scheme, Scheme)}
+    in_sw = ["library.py", "lizard/sources.py", "kernel.h", "include", "kem", *sorted(protocols)]
+    in_sw += [f"{folder}/*.*" for folder in folders]
+    if any(isinstance(scheme, Lizard) for scheme in schemes):
+        in_sw += ["lizard", *(f"{folder}/matrix" for folder in folders)]
+    return [
+        *(f"spec/{name}.py" for name in ("any_scheme", "schemes", "lizard", "tables")),
+        *(f"sw/{part}" for part in in_sw),
+        *(part for folder in folders for part in _ALSO_READS.get(folder, ())),
+    ]
 
 
 def folders_of(backend: str) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """`kemsoc compare`: the same coins on every target and impl, and a report of what each needs."""
 
-import os
 import sys
 from contextlib import closing
 from dataclasses import asdict
@@ -75,32 +74,28 @@ def _is_target(name: str) -> bool:
 
 
 def _finish(jobs: list["Job"]) -> dict["Job", "Json"]:
-    from kemsoc.host.measure.compare import workers
+    from kemsoc.host.measure.compare import schedule  # late, as above
 
-    done = {job: result for job in jobs if (result := job.kept())}
+    done = schedule.kept(jobs)
     if done:
         print(f"{len(done)} of {len(jobs)} results are kept from an earlier run.", file=sys.stderr)
-    repeatable = [job for job in jobs if job not in done and job.versions is not None]
-    measured = [job for job in jobs if job.versions is None]
     with output.progress_bar() as bar:
         task = bar.add_task("", total=len(jobs), completed=len(done))
 
         def show(running: list["Job"]) -> None:
             bar.update(task, description=f"{running[-1].title:48.48}")
 
-        # Measured cycles come last and one at a time, with nothing to disturb them.
-        for batch, cores in ((repeatable, os.cpu_count() or 1), (measured, 1)):
-            with closing(workers.run(batch, cores, show)) as finished:
-                for job, result in finished:
-                    done[job] = result
-                    bar.advance(task)
-                    if bar.disable:
-                        print(f"[{len(done)}/{len(jobs)}] {job.title}", file=sys.stderr, flush=True)
+        with closing(schedule.run([job for job in jobs if job not in done], show)) as finished:
+            for job, result in finished:
+                done[job] = result
+                bar.advance(task)
+                if bar.disable:
+                    print(f"[{len(done)}/{len(jobs)}] {job.title}", file=sys.stderr, flush=True)
     return done
 
 
 def _show(results: "Results") -> None:
-    from kemsoc.host.measure.compare.results import place_title
+    from kemsoc.host.measure.compare.results import place_title  # late, as above
     from kemsoc.host.report import tables, wording
 
     columns = *map(output.text_column, tables.TEXT_HEADERS), *map(output.number_column, tables.NUMBER_HEADERS)

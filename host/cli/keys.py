@@ -110,7 +110,7 @@ def _given(scheme: str | None) -> AnyScheme | None:
 
 
 def _count(device: Connection, target: str, scheme: AnyScheme, operation: str, cycles: int | None) -> Count:
-    return Station(find_target(target).name, device.impl, device).count(scheme.id, operation, cycles)
+    return Station(find_target(target), device.impl, device).count(scheme.id, operation, cycles)
 
 
 def _report(count: Count, written: str, json: bool) -> None:

@@ -3,11 +3,16 @@
 import io
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
+
+from kemsoc.host.measure.progress import Advance
 
 _UNLIMITED_WIDTH = 1000
 
@@ -43,3 +48,10 @@ def progress_bar() -> Progress:
     """On standard error, if that is a terminal."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+
+
+@contextmanager
+def steps(title: str, total: int) -> Iterator[Advance]:
+    """A progress bar for a measurement."""
+    with progress_bar() as bar:
+        yield partial(bar.advance, bar.add_task(title, total=total))

@@ -56,7 +56,7 @@ def _check(target: str, impl: str | None, ids: list[str], json: bool) -> None:
 
 
 def _save_samples(target: str, impl: str | None, file: Path, count: int, json: bool) -> None:
-    from kemsoc.host.checks.self_test import raw_samples
+    from kemsoc.host.checks.self_test import raw_samples  # late, since it loads the model
 
     writable(file)
     with open_device(target, impl=impl) as device, output.progress_bar() as bar:

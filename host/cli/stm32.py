@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-from kemsoc.errors import InputError
 from kemsoc.host.api.names import find_scheme_groups, resolve
 from kemsoc.host.cli import output
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import drafts
 from kemsoc.sw.firmware.image import Image
 from kemsoc.sw.firmware.stm32 import build as firmware
-from kemsoc.sw.firmware.stm32.chips import F051, F407, FLASH_START, Chip
+from kemsoc.sw.firmware.stm32.chips import F051, F407, FLASH_START
 
 BOARDS = {"stm32f4-discovery": F407, "stm32f0-discovery": F051}
 
@@ -19,7 +18,9 @@ def build(board: str, out: Path, *, impl: str | None, schemes: list[str] | None)
     impl = next(iter(chip.backends)) if impl is None else resolve(impl, chip.backends, f"{board} impl")
     named = [scheme.id for scheme in find_scheme_groups(schemes or ())]
     if chip.image_per_scheme:
-        images, ram, notes = _image_of_each(chip, impl, named)
+        from kemsoc.host.targets.discovery import image_of_each  # late: Unicorn is slow to load
+
+        images, ram, notes = image_of_each(chip, impl, named)
     else:
         images, ram, notes = {"kemsoc": firmware.image(chip, impl, named or SCHEMES)}, {}, []
 
@@ -34,18 +35,3 @@ def build(board: str, out: Path, *, impl: str | None, schemes: list[str] | None)
     drafts.write(files)
     advice = f"Write an image to the board with: st-flash --reset write IMAGE {FLASH_START:#010x}"
     output.show(f"For the {chip.name}, impl {impl}, each with an ELF file beside it:", table, *notes, advice)
-
-
-def _image_of_each(chip: Chip, impl: str, named: list[str]) -> tuple[dict[str, Path], dict[str, int], list[str]]:
-    """A scheme that does not fit is an error if the user named it, and otherwise a note."""
-    from kemsoc.host.targets.discovery import footprint, misfit  # which loads the emulator
-
-    images, notes = {}, []
-    for id in named or SCHEMES:
-        if not (reason := misfit(chip, impl, id)):
-            images[id] = firmware.image(chip, impl, [id])
-        elif named:
-            raise InputError(reason)
-        else:
-            notes.append(f"{reason}.")
-    return images, {id: footprint(chip, impl, id).ram for id in images}, notes

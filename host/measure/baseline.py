@@ -5,14 +5,12 @@ from concurrent.futures import Future
 from dataclasses import asdict
 from pathlib import Path
 
-from kemsoc.host.api.kem import Decapsulation, Encapsulation, Kem, KeyPair
+from kemsoc.host.api.kem import Kem
 from kemsoc.host.measure.counts import Count
+from kemsoc.host.measure.exchange import Exchange
 from kemsoc.host.measure.stations import Stations
-from kemsoc.host.targets import find_target
-from kemsoc.host.targets.target import PLAIN_C
+from kemsoc.host.targets.target import PLAIN_C, Target
 from kemsoc.support import cache
-
-Call = Callable[[Kem], KeyPair | Encapsulation | Decapsulation]
 
 
 class Baseline:
@@ -26,20 +24,20 @@ class Baseline:
         self._stations, self._id, self._short_sk = stations, id, short_sk
         self.reused = False
 
-    def start(self, target: str, operation: str, call: Call) -> Future[Count] | None:
-        """None if plain C needs more RAM than the chip has."""
-        station = self._stations.open(target, PLAIN_C)
+    def start(self, target: Target, operation: str, exchange: Exchange) -> Future[Count] | None:
+        """Repeats one call of the exchange. None if plain C needs more RAM than the chip has."""
+        station = self._stations.open(target.name, PLAIN_C)
         if not station.device.runs(self._id, short_sk=self._short_sk):
             return None
         kem = station.device.kem(self._id, short_sk=self._short_sk)
 
         def run() -> Count:
-            return station.count(self._id, operation, call(kem).cycles)
+            return station.count(self._id, operation, _repeat(kem, operation, exchange))
 
-        found = find_target(target)
-        if not (found.keeps_baseline and found.inputs):
+        if not target.keeps_baseline:
             return self._stations.threads.submit(run)
-        inputs: cache.Inputs = [*found.inputs(PLAIN_C), self._id, str(self._short_sk), Path(__file__)]
+        versions = [tool.version() for tool in target.tools]
+        inputs: cache.Inputs = [*target.sources(PLAIN_C), *versions, self._id, str(self._short_sk), Path(__file__)]
         return self._stations.threads.submit(self._kept, operation, inputs, run)
 
     def _kept(self, operation: str, inputs: cache.Inputs, run: Callable[[], Count]) -> Count:
@@ -47,3 +45,11 @@ class Baseline:
         if cache.recall(kind, inputs):
             self.reused = True
         return Count(**cache.remember(kind, lambda: inputs, lambda: asdict(run())))
+
+
+def _repeat(kem: Kem, operation: str, exchange: Exchange) -> int | None:
+    if operation == "keygen":
+        return kem.keygen().cycles
+    if operation == "encaps":
+        return kem.encaps(exchange.pk).cycles
+    return kem.decaps(exchange.sk, exchange.ct).cycles

@@ -1,4 +1,4 @@
-"""A cycle count with all that says where it comes from, and how counts are shown."""
+"""A cycle count with all that says where it comes from."""
 
 from dataclasses import dataclass
 
@@ -29,15 +29,3 @@ class SizedCount(Count):
 
     stack_bytes: int
     code_bytes: int
-
-
-def cycles_cell(count: Count | None) -> str:
-    if count is None:
-        return ""
-    return "no counter" if count.cycles is None else f"{count.cycles:,}"
-
-
-def speed_up_cell(count: Count, baseline: Count | None) -> str:
-    if baseline is None or not baseline.cycles or not count.cycles:
-        return ""
-    return f"{baseline.cycles / count.cycles:,.1f}x"

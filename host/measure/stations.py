@@ -7,23 +7,23 @@ from pathlib import Path
 
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.measure.counts import Count
-from kemsoc.host.targets import IMPLS, find_target, open_device
-from kemsoc.host.targets.target import PLAIN_C
+from kemsoc.host.targets import find_target, open_device
+from kemsoc.host.targets.target import PLAIN_C, Target
 
 
 @dataclass(frozen=True)
 class Station:
-    target: str
+    target: Target
     impl: str
     device: Connection
 
     @property
     def has_baseline(self) -> bool:
         """Whether plain C can run on the same CPU, for comparison. A board runs only what it was flashed with."""
-        return self.impl != PLAIN_C and PLAIN_C in IMPLS.get(self.target, ())
+        return self.impl != PLAIN_C and PLAIN_C in self.target.impls
 
     def count(self, scheme: str, operation: str, cycles: int | None) -> Count:
-        return Count(scheme, self.target, self.impl, operation, cycles, self.device.cycle_kind)
+        return Count(scheme, self.target.name, self.impl, operation, cycles, self.device.cycle_kind)
 
 
 class Stations:
@@ -43,7 +43,7 @@ class Stations:
 
     def open(self, target: str, impl: str | None, *, trace: Path | None = None) -> Station:
         device = self._devices.enter_context(open_device(target, impl, trace=trace))
-        return Station(find_target(target).name, device.impl, device)
+        return Station(find_target(target), device.impl, device)
 
     def adopt(self, station: Station) -> Station:
         """For a device that was opened in another way."""

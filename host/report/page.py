@@ -7,6 +7,7 @@ import jinja2
 from kemsoc.host.measure.compare.published import Source
 from kemsoc.host.measure.compare.results import Results, place_title
 from kemsoc.host.report import charts, figures, tables, wording
+from kemsoc.host.report.timeline_svg import timeline_svg
 from kemsoc.host.targets import IMPLS, find_target
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.schemes import SCHEMES
@@ -28,6 +29,7 @@ def html(results: Results, sources: list[Source]) -> str:
     return environment.get_template("report.html").render(
         results=results,
         sources=sources,
+        timeline=timeline_svg(results.timelines, results.featured) if results.timelines else None,
         arm_targets=[target for target in IMPLS if target.startswith("cortex")],
         symbol=charts.symbol,
         tables=tables,

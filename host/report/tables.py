@@ -3,7 +3,7 @@
 import re
 
 from kemsoc.host.measure.compare.results import Results
-from kemsoc.host.measure.counts import cycles_cell
+from kemsoc.host.report.cells import cycles_cell
 from kemsoc.host.report.wording import times
 from kemsoc.spec.any_scheme import OPERATIONS
 

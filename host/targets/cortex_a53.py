@@ -1,10 +1,12 @@
 """The Cortex-A53, emulated, in AArch64 and in AArch32."""
 
 from functools import partial
+from pathlib import Path
 
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.emulator_port import EmulatorPort
 from kemsoc.host.targets.target import Options, Target
+from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.support import cache, toolchains
 from kemsoc.sw.firmware import build
@@ -19,7 +21,9 @@ def _start(impl: str, options: Options, *, aarch32: bool = False) -> Connection:
 
 
 def _inputs(impl: str, *, aarch32: bool = False) -> cache.Inputs:
-    return []
+    backends, schemes = (build.AARCH32_BACKENDS, LIZARD_SCHEMES) if aarch32 else (build.AARCH64_BACKENDS, ALL_SCHEMES)
+    emulator = cache.sources("sim/cortex_a53.py", "sim/mailbox.py", "timing/cortex_a53", "sw/firmware/image.py")
+    return [*build.inputs("cortex-a53", backends[impl], schemes), *emulator, Path(__file__)]
 
 
 CORTEX_A53 = Target(

@@ -6,6 +6,7 @@ from kemsoc.host.api.connection import Connection
 from kemsoc.host.targets.target import Options, Target, Variant
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache, toolchains
+from kemsoc.sw.firmware.stm32 import build
 from kemsoc.sw.firmware.stm32.chips import F051, F407, Chip
 
 _RNG_NOISE_SCHEME = "newhope-usenix"
@@ -27,7 +28,9 @@ def open_rng_noise(impl: str) -> Connection:
 
 
 def _inputs(chip: Chip, impl: str) -> cache.Inputs:
-    return []
+    emulator = cache.sources("sim/cortex_m", "sim/mailbox.py", "sim/unicorn_hooks.py", "timing/cortex_m")
+    host = cache.sources("host/targets/cortex_m.py", "host/targets/discovery.py", "sw/firmware/image.py")
+    return [*build.inputs(chip, impl), *emulator, *host]
 
 
 CORTEX_M4 = Target(

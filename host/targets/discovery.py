@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache as memoize
+from pathlib import Path
 
 from kemsoc.errors import DeviceError, InputError
 from kemsoc.host.api.connection import Connection, Memory, lizard_refusal
@@ -112,7 +113,8 @@ def footprint(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> 
         board = device.board
         return len(board.core.image.rom), board.core.ram.stop - board.lowest_stack
 
-    return Footprint(*cache.remember(f"footprint-{chip.core}-{impl}-{scheme}", lambda: [elf, str(short_sk)], measure))
+    inputs: cache.Inputs = [elf, str(short_sk), *cache.sources("sim/cortex_m"), Path(__file__)]
+    return Footprint(*cache.remember(f"footprint-{chip.core}-{impl}-{scheme}", lambda: inputs, measure))
 
 
 def misfit(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> str | None:
@@ -125,3 +127,16 @@ def misfit(chip: Chip, impl: str, scheme: str, *, short_sk: bool = False) -> str
         f"{needs.ram:,} bytes of RAM and {needs.flash:,} of flash, "
         f"and the chip has {chip.ram_bytes:,} and {chip.flash_bytes:,}"
     )
+
+
+def image_of_each(chip: Chip, impl: str, named: list[str]) -> tuple[dict[str, Path], dict[str, int], list[str]]:
+    """Each scheme's ELF file and bytes of RAM, and why others do not fit. That is an error for a `named` one."""
+    images, notes = {}, []
+    for id in named or SCHEMES:
+        if not (reason := misfit(chip, impl, id)):
+            images[id] = build.image(chip, impl, [id])
+        elif named:
+            raise InputError(reason)
+        else:
+            notes.append(f"{reason}.")
+    return images, {id: footprint(chip, impl, id).ram for id in images}, notes

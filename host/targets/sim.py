@@ -1,11 +1,15 @@
 """The SoC, simulated by Verilator."""
 
+from pathlib import Path
+
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.link.process_port import ProcessPort
 from kemsoc.host.targets.target import Options, Target
 from kemsoc.sim import verilator
+from kemsoc.soc.flow import provenance
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache, toolchains
+from kemsoc.sw.firmware import build
 
 
 def _start(impl: str, options: Options) -> Connection:
@@ -14,8 +18,8 @@ def _start(impl: str, options: Options) -> Connection:
 
 
 def _inputs(impl: str) -> cache.Inputs:
-    """The command names the simulator and the ROM by the hashes of their contents."""
-    return verilator.simulation(impl).command
+    simulator = cache.sources("sim/verilator.py", "sim/harness")
+    return [*provenance.inputs("sim"), *build.inputs("litex", impl, SCHEMES), *simulator, Path(__file__)]
 
 
 SIM = Target(

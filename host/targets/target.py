@@ -72,6 +72,10 @@ class Target:
         compiler = (self.toolchain.compiler, *self.toolchain.libraries) if self.toolchain else ()
         return (*compiler, *self.helpers)
 
+    def sources(self, impl: str) -> cache.Inputs:
+        """The `inputs` and the compiler's flags: with the versions of the `tools`, all that a kept count rests on."""
+        return [*(self.inputs(impl) if self.inputs else ()), *(self.toolchain.command if self.toolchain else ())]
+
     def is_default(self, impl: str) -> bool:
         return not self.impls or impl == self.impls[0]
 

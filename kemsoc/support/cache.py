@@ -24,6 +24,7 @@ KEEP_ENTRIES = 4  # of each kind, however old they are
 KEEP_SECONDS = 3600  # since its last use, for any entry: another run may be about to open it
 
 _RESULT = "result.json"
+_PACKAGE = Path(__file__).parents[1]
 
 
 def folder() -> Path:
@@ -34,6 +35,14 @@ def is_writable(path: Path) -> bool:
     """Whether a folder can be made there, or filled if it exists."""
     existing = next(each for each in (path, *path.parents) if os.path.exists(each))
     return existing.is_dir() and os.access(existing, os.W_OK)
+
+
+def sources(*patterns: str) -> Inputs:
+    """Files and folders of the package, such as "spec/schemes.py" or "sw/kem". "sw/firmware/*.*" has no subfolder."""
+    inputs: list[str | Path] = []
+    for pattern in patterns:
+        inputs += [pattern, *sorted(filter(_is_source, _PACKAGE.glob(pattern)))]
+    return inputs
 
 
 def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Callable[[Path], None]) -> Path:
@@ -112,12 +121,16 @@ def _parts(item: str | Path) -> Iterator[bytes]:
         return
     yield os.fsencode(item.name)
     if item.is_dir():
-        children = sorted(path for path in item.iterdir() if not path.name.startswith((".", "__pycache__")))
+        children = sorted(filter(_is_source, item.iterdir()))
         yield b"%d" % len(children)
         for child in children:
             yield from _parts(child)
     else:
         yield item.read_bytes()
+
+
+def _is_source(path: Path) -> bool:
+    return not path.name.startswith((".", "__pycache__"))
 
 
 def _prune(shelf: Path) -> None:

@@ -39,7 +39,7 @@ def sources(design: Design) -> Sources:
     files = _texts(soc / "gateware")
     # A bare SoC gets the same firmware. It could not run it, but an empty ROM would be optimised away.
     whole = _elaborated(replace(design, bare=False))
-    elf = firmware.litex("accel", whole / "software", [whole.name], schemes=design.schemes)
+    elf = firmware.litex("accel", whole / "software", schemes=design.schemes)
     size = json.loads((soc / "software" / "csr.json").read_text())["memories"]["rom"]["size"]
     words = struct.iter_unpack("<I", Image.read(elf).rom.ljust(size, b"\0"))
     files[ROM] = "".join(f"{word:08x}\n" for (word,) in words)
@@ -57,4 +57,5 @@ def _elaborated(design: Design) -> Path:
     def make(work: Path) -> None:
         toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.elaborate", argument], cwd=work)
 
-    return cache.build("soc-board", "Generating the SoC's Verilog", lambda: [*provenance.inputs(), argument], make)
+    title = "Generating the SoC's Verilog"
+    return cache.build("soc-board", title, lambda: [*provenance.inputs(design.board), argument], make)

@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import kemsoc
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache, toolchains
 from kemsoc.support.toolchains import Toolchain
+from kemsoc.sw.firmware import sources
 from kemsoc.sw.firmware.objects import compile_each, generate_sources
 
 _FIRMWARE = Path(__file__).parent
-_SW = _FIRMWARE.parent
-_SPEC = Path(kemsoc.__file__).with_name("spec")
-_MODEL = Path(kemsoc.__file__).with_name("model")  # the self-test's answers come from it
 
-_AARCH64_BACKENDS = {"asm": "aarch64.asm", "c": "c"}
-_AARCH32_BACKENDS = {"asm": "aarch32.asm", "c": "c"}
+AARCH64_BACKENDS = {"asm": "aarch64.asm", "c": "c"}
+AARCH32_BACKENDS = {"asm": "aarch32.asm", "c": "c"}
 
 
 def native(
@@ -25,35 +22,36 @@ def native(
 ) -> Path:
     """The server as a program for this machine. `impl` may also name a back end of sw/library.py."""
     toolchain = toolchains.NATIVE_SANITIZED if sanitize else toolchains.NATIVE
-    backend = _AARCH64_BACKENDS.get(impl, impl)
+    backend = AARCH64_BACKENDS.get(impl, impl)
     return _image("Building the native server", "native", toolchain, backend, schemes, benchmarks=benchmarks)
 
 
 def aarch64_linux(impl: str) -> Path:
     """The program that `native` makes on an ARM machine, made on any."""
-    backend = _AARCH64_BACKENDS[impl]
+    backend = AARCH64_BACKENDS[impl]
     return _image("Building for ARM Linux", "native", toolchains.AARCH64_LINUX, backend, SCHEMES)
 
 
-def litex(impl: str, addresses: Path, gateware: cache.Inputs, *, schemes: Iterable[str] = SCHEMES) -> Path:
-    """The ELF file for a LiteX SoC, whose `generated/` folder is in `addresses`.
-
-    `gateware` identifies the accelerator, from whose instruction set the driver's header is generated.
-    """
+def litex(impl: str, addresses: Path, *, schemes: Iterable[str] = SCHEMES) -> Path:
+    """The ELF file for a LiteX SoC, whose `generated/` folder is in `addresses`."""
     title = f"Building the SoC's firmware ({impl})"
     link = ("-nostartfiles", "-T", str(_FIRMWARE / "litex" / "image.ld"), f"-L{addresses}")
-    inputs = [*gateware, _MODEL] if impl == "accel" else []
-    return _image(title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link, inputs)
+    return _image(title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link)
 
 
 def cortex_a53(impl: str) -> Path:
     """The ELF file for the emulator. It keeps every kernel, called or not, so that each can be timed alone."""
-    return _emulated(toolchains.CORTEX_A53, impl, _AARCH64_BACKENDS[impl], ALL_SCHEMES)
+    return _emulated(toolchains.CORTEX_A53, impl, AARCH64_BACKENDS[impl], ALL_SCHEMES)
 
 
 def cortex_a53_32(impl: str) -> Path:
     """The same in AArch32, with Lizard alone."""
-    return _emulated(toolchains.CORTEX_A53_32, impl, _AARCH32_BACKENDS[impl], LIZARD_SCHEMES)
+    return _emulated(toolchains.CORTEX_A53_32, impl, AARCH32_BACKENDS[impl], LIZARD_SCHEMES)
+
+
+def inputs(board: str, backend: str, schemes: Iterable[str]) -> cache.Inputs:
+    """The files that an image is built from."""
+    return cache.sources("sw/firmware/build.py", *sources.reads(backend, [ALL_SCHEMES[id] for id in schemes], board))
 
 
 def _emulated(toolchain: Toolchain, impl: str, backend: str, schemes: Iterable[str]) -> Path:
@@ -69,11 +67,11 @@ def _image(
     schemes: Iterable[str],
     generated: Sequence[Path] = (),
     link: Sequence[str] = (),
-    more_inputs: cache.Inputs = (),
     *,
     benchmarks: bool = True,
 ) -> Path:
-    contents = [backend, *schemes, f"--board={board}", *(["--benchmarks"] if benchmarks else [])]
+    ids = list(schemes)
+    contents = [backend, *ids, f"--board={board}", *(["--benchmarks"] if benchmarks else [])]
 
     def make(work: Path) -> None:
         files, include_dirs = generate_sources(work, contents)
@@ -86,6 +84,5 @@ def _image(
 
     identity = toolchain.identity()
     kind = f"firmware-{toolchain.name}-{backend}"
-    return (
-        cache.build(kind, title, lambda: [_SW, _SPEC, *generated, *more_inputs, *identity, *contents], make) / "server"
-    )
+    entry = cache.build(kind, title, lambda: [*inputs(board, backend, ids), *generated, *identity, *contents], make)
+    return entry / "server"

@@ -9,6 +9,7 @@ from kemsoc.host.measure.compare.jobs import Job
 from kemsoc.host.measure.compare.measurements import Json
 from kemsoc.host.measure.compare.results import Results, Skipped
 from kemsoc.host.measure.compare.rows import Row
+from kemsoc.host.measure.profile.timeline import Timeline
 from kemsoc.host.targets import IMPLS, find_target
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.schemes import SCHEMES
@@ -54,10 +55,11 @@ class Comparison:
         versions = (*tools.values(), *provenance.packages().values()) if repeatable else None
         for impl in IMPLS.get(target, [None]):
             for scheme in schemes:
-                self._exchanges[Job(measurements.exchange, (target, impl, scheme), versions)] = target, scheme
+                job = Job(measurements.exchange, measurements.exchange_reads, (target, impl, scheme), versions)
+                self._exchanges[job] = target, scheme
         if target == "sim":
-            self._timeline = Job(measurements.timeline, (self._featured,), versions)
-            self._area = Job(measurements.area, (), versions)
+            self._timeline = Job(measurements.timeline, measurements.timeline_reads, (self._featured,), versions)
+            self._area = Job(measurements.area, measurements.area_reads, (), versions)
 
     @property
     def jobs(self) -> list[Job]:
@@ -82,7 +84,7 @@ class Comparison:
             self._skipped,
             [done[job]["refusal"] for job in self._exchanges if job not in ran],
             done[self._area] if self._area else None,
-            done[self._timeline]["svg"] if self._timeline else None,
+            [Timeline.from_json(call) for call in done[self._timeline]["calls"]] if self._timeline else [],
         )
 
 

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-import kemsoc
 from kemsoc.host.measure.compare.measurements import Json
 from kemsoc.support import cache
 
 FORMAT = "compare result 1"  # part of every key, so that a result in another form is never opened
 
-_ROOT = Path(kemsoc.__file__).parent
-
 
 @dataclass(frozen=True)
 class Job:
     measure: Callable[..., Json]
+    reads: Callable[..., cache.Inputs]  # the files that decide the result, from the same arguments
     arguments: tuple[str | None, ...]
     versions: tuple[str, ...] | None  # of its tools; None for a measured result, which no content can vouch for
 
@@ -38,10 +35,4 @@ class Job:
         return "-".join(["compare", *self.title.split()])
 
     def _inputs(self) -> cache.Inputs:
-        return [FORMAT, *_sources(), *(self.versions or ())]
-
-
-def _sources() -> list[Path]:
-    """All code but the command line and the report."""
-    host = ("host/link", "host/api", "host/targets", "host/measure", "host/report/timeline_svg.py")
-    return [_ROOT / part for part in ("spec", "timing", "sw", "soc", "sim", *host)]
+        return [FORMAT, *self.reads(*self.arguments), *(self.versions or ())]

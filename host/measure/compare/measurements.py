@@ -2,23 +2,31 @@
 
 import hashlib
 from dataclasses import asdict
+from functools import partial
 from statistics import median_low
 from typing import Any
 
 from kemsoc.errors import DeviceError, InputError
 from kemsoc.host.api.connection import Connection
+from kemsoc.host.measure.exchange import run_exchange
 from kemsoc.host.measure.kernels import kernel_cycles
 from kemsoc.host.targets import find_target, open_device
-from kemsoc.host.targets.sim import ACCELERATOR
+from kemsoc.host.targets.sim import ACCELERATOR, SIM
 from kemsoc.host.targets.target import Variant
+from kemsoc.soc.flow import provenance
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.messages import BENCHMARK_SEED_BYTES
 from kemsoc.spec.schemes import SCHEMES
+from kemsoc.support import cache
+from kemsoc.sw.firmware import build
 
 Json = dict[str, Any]
 
 MEASURED_RUNS = 5
+
+# The code on this side that every count passes through.
+_HOST = ("host/link", "host/api", "host/measure/exchange.py", "host/measure/compare/measurements.py")
 
 
 def coins(scheme: str, use: str, length: int) -> bytes:
@@ -58,24 +66,19 @@ def exchange(target: str, impl: str | None, scheme: str) -> Json:
     return {"impl": impl, "rows": rows, "digests": digests, "clock_hz": device.clock_hz}
 
 
+def exchange_reads(target: str, impl: str, scheme: str) -> cache.Inputs:
+    return [*find_target(target).sources(impl), *cache.sources(*_HOST, "host/measure/kernels.py")]
+
+
 def _calls(device: Connection, id: str, *, short_sk: bool = False) -> tuple[dict[str, Json], dict[str, str]]:
-    scheme, kem = ALL_SCHEMES[id], device.kem(id, short_sk=short_sk)
-
-    def figure(cycles: int | None) -> Json:
-        memory = device.memory(id)
-        return {"cycles": cycles, **(memory._asdict() if memory else {})}
-
-    keys = kem.keygen(coins(id, "keygen", scheme.keygen_coins_bytes))
-    figures, outputs = {"keygen": figure(keys.cycles)}, {"pk": keys.pk, "sk": keys.sk}
-    if scheme.ct_bytes:
-        sent = kem.encaps(keys.pk, coins(id, "encaps", scheme.encaps_coins_bytes))
-        figures["encaps"] = figure(sent.cycles)
-        got = kem.decaps(keys.sk, sent.ct)
-        figures["decaps"] = figure(got.cycles)
-        if got.ss != sent.ss:
-            raise DeviceError(f"{id} on {device.name}, {device.impl}: the two sides hold different secrets")
-        outputs |= {"ct": sent.ct, "ss": sent.ss}
-    return figures, {name: hashlib.sha256(value).hexdigest() for name, value in outputs.items()}
+    """The figures of each operation, and the digest of each output."""
+    done = run_exchange(device, id, short_sk=short_sk, coins=partial(coins, id), sized=True)
+    figures = {
+        operation: {"cycles": cost.cycles, **(cost.memory._asdict() if cost.memory else {})}
+        for operation, cost in done.costs.items()
+    }
+    outputs = {"pk": done.pk, "sk": done.sk, "ct": done.ct, "ss": done.bob_ss}
+    return figures, {name: hashlib.sha256(value).hexdigest() for name, value in outputs.items() if value}
 
 
 def _kernels(device: Connection, scheme: str, samples: int) -> dict[str, Json]:
@@ -93,14 +96,18 @@ def _with_rng_noise(variant: Variant, impl: str) -> dict[str, Json]:
 
 
 def timeline(scheme: str) -> Json:
-    from kemsoc.host.measure.profile import recording
-    from kemsoc.host.report import timeline_svg
+    from kemsoc.host.measure.profile import recording  # late: Amaranth is slow to load
 
-    return {"svg": timeline_svg.timeline_svg(recording.record(SCHEMES[scheme]), scheme)}
+    return {"calls": [asdict(call) for call in recording.record(SCHEMES[scheme])]}
+
+
+def timeline_reads(scheme: str) -> cache.Inputs:
+    return [*SIM.sources("accel"), *cache.sources(*_HOST, "sim/activity.py", "host/measure/profile")]
 
 
 def area() -> Json:
     """As `kemsoc area` gives it, with the chip's capacity."""
+    # Late, since only this job needs them.
     from kemsoc.soc.flow import yosys
     from kemsoc.soc.flow.area import CAPACITIES, Report
     from kemsoc.soc.flow.boards import Design
@@ -109,3 +116,9 @@ def area() -> Json:
     design = Design.default("arty")
     report = Report.of(Netlist.read(yosys.synthesised(design) / yosys.NETLIST))
     return {**asdict(report), "part": design.chip.part, "capacity": asdict(CAPACITIES[design.variant])}
+
+
+def area_reads() -> cache.Inputs:
+    """The firmware counts too, since it is in the ROM."""
+    own = cache.sources("soc/flow", "host/measure/compare/measurements.py")
+    return [*provenance.inputs("arty"), *build.inputs("litex", "accel", SCHEMES), *own]

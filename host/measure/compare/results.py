@@ -6,6 +6,7 @@ from statistics import geometric_mean
 
 from kemsoc.host.measure.compare.measurements import Json
 from kemsoc.host.measure.compare.rows import Row
+from kemsoc.host.measure.profile.timeline import Timeline
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.spec.any_scheme import OPERATIONS
@@ -43,7 +44,7 @@ class Results:
     skipped: list[Skipped] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     area: Json | None = None
-    timeline: str | None = None
+    timelines: list[Timeline] = field(default_factory=list)  # of the accelerator's calls
 
     @cached_property
     def schemes(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Runs one exchange on the simulated accelerator, with its activity recorded."""
 
 from kemsoc.errors import DeviceError
+from kemsoc.host.measure.exchange import run_exchange
 from kemsoc.host.measure.profile.timeline import Timeline, timeline_of
 from kemsoc.host.targets import open_device
 from kemsoc.sim.activity import read_calls
@@ -13,15 +14,10 @@ def record(scheme: Scheme) -> list[Timeline]:
     with drafts.scratch_folder() as folder:
         log = folder / "activity"
         with open_device("sim", "accel", activity=log) as device:
-            kem = device.kem(scheme.id)
             for _ in range(2):  # the first exchange warms the instruction cache
-                keys = kem.keygen(bytes(range(scheme.keygen_coins_bytes)))
-                sent = kem.encaps(keys.pk, bytes(range(scheme.encaps_coins_bytes)))
-                got = kem.decaps(keys.sk, sent.ct)
+                exchange = run_exchange(device, scheme.id, coins=lambda operation, length: bytes(range(length)))
             calls = read_calls(log)[-3:]
-    if got.ss != sent.ss:
-        raise DeviceError(f"{scheme.id} on sim, accel: the two sides hold different secrets")
-    counted = {"keygen": keys.cycles, "encaps": sent.cycles, "decaps": got.cycles}
+    counted = {operation: cost.cycles for operation, cost in exchange.costs.items()}
     if [call.end - call.start for call in calls] != list(counted.values()):
         raise DeviceError("the simulator's record of activity does not match the firmware's cycle counts")
     return [timeline_of(operation, call) for operation, call in zip(counted, calls, strict=True)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from kemsoc.sim.activity import Call
 from kemsoc.soc.accel.activity import ACTIVITY
@@ -40,6 +40,12 @@ class Timeline:
     cycles: int
     commands: dict[str, list[Span]]  # those of each engine, and the phases of the CPU
     busy: dict[str, list[bool]]  # for the CPU and each unit, cycle by cycle
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Timeline":
+        """The inverse of `dataclasses.asdict`."""
+        commands = {name: [Span(**span) for span in spans] for name, spans in fields["commands"].items()}
+        return cls(fields["operation"], fields["cycles"], commands, fields["busy"])
 
     def share(self, unit: str) -> float:
         return sum(self.busy[unit]) / self.cycles

@@ -1,13 +1,12 @@
 """Compiles the library once for a chip and an impl, and links images and other programs from it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import kemsoc
 from kemsoc.spec import messages
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache, toolchains
+from kemsoc.sw import library
 from kemsoc.sw.firmware import sources
 from kemsoc.sw.firmware.objects import compile_each, generate_sources
 from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
@@ -15,7 +14,7 @@ from kemsoc.sw.firmware.stm32.chips import FLASH_START, RAM_START, Chip
 _STM32 = Path(__file__).parent
 _FIRMWARE = _STM32.parent
 _SW = _FIRMWARE.parent
-_SPEC = Path(kemsoc.__file__).with_name("spec")
+_RECIPE = ("sw/firmware/stm32/build.py", "sw/firmware/stm32/chips.py")
 
 
 def image(chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, variant: str | None = None) -> Path:
@@ -32,7 +31,7 @@ def image(chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, variant: s
         (work / "catalogue.c").write_text(sources.catalogue(chosen, benchmarks=True))
         folders = _FIRMWARE, _STM32, _STM32 / chip.folder
         files = [work / "catalogue.c", *(file for folder in folders for file in sorted(folder.glob("*.[cS]")))]
-        kernels = [compiled / folder for folder in json.loads((compiled / "sources.json").read_text())["include_dirs"]]
+        kernels = library.include_dirs(chip.backends[impl], compiled / "library")
         flags = [f"-I{folder}" for folder in (work, *folders, *kernels)] + [f"-DBAUD_RATE={messages.BAUD_RATE}"]
         files += sources.benchmark_files(work, chip.backends[impl], chosen)
         replacements = sorted((_STM32 / chip.folder / variant).glob("*.[cS]")) if variant else []
@@ -41,9 +40,15 @@ def image(chip: Chip, impl: str, schemes: Iterable[str] = SCHEMES, *, variant: s
         objects = [*compile_each(chip.toolchain, files + replacements, flags, work), *kept]
         toolchains.run(_link(chip, "image.ld", objects, "server.elf", "-Wl,--gc-sections"), cwd=work)
 
-    inputs = [compiled.name, str(variant), *(scheme.id for scheme in chosen)]
+    contents = [compiled.name, str(variant), *(scheme.id for scheme in chosen)]
     kind = f"firmware-{chip.core}-{impl}" + (f"-{chosen[0].id}" if len(chosen) == 1 else "")
-    return cache.build(kind, None, lambda: inputs, make) / "server.elf"
+    return cache.build(kind, None, lambda: [*inputs(chip, impl), *contents], make) / "server.elf"
+
+
+def inputs(chip: Chip, impl: str) -> cache.Inputs:
+    """The files that the chip's images are built from."""
+    server = sources.reads(chip.backends[impl], list(SCHEMES.values()), "stm32")
+    return cache.sources(*server, f"sw/firmware/stm32/{chip.folder}")
 
 
 def program(chip: Chip, files: Sequence[Path], flags: Sequence[str] = ()) -> Path:
@@ -53,8 +58,8 @@ def program(chip: Chip, files: Sequence[Path], flags: Sequence[str] = ()) -> Pat
         objects = compile_each(chip.toolchain, files, [f"-I{_SW}", f"-I{_SW / 'include'}", *flags], work)
         toolchains.run(_link(chip, "program.ld", objects, "program.elf"), cwd=work)
 
-    inputs: cache.Inputs = [_SW, _SPEC, *files, *flags, *chip.toolchain.identity()]
-    return cache.build(f"program-{chip.core}", None, lambda: inputs, make) / "program.elf"
+    contents: cache.Inputs = [_SW, *files, *flags, *chip.toolchain.identity()]
+    return cache.build(f"program-{chip.core}", None, lambda: contents, make) / "program.elf"
 
 
 def library_program(chip: Chip, impl: str, roots: Sequence[str] = ()) -> Path:
@@ -65,11 +70,12 @@ def library_program(chip: Chip, impl: str, roots: Sequence[str] = ()) -> Path:
     def make(work: Path) -> None:
         toolchains.run(_link(chip, "program.ld", sorted(compiled.glob("*.o")), "program.elf", *flags), cwd=work)
 
-    return cache.build(f"library-program-{chip.core}", None, lambda: [compiled.name, *flags], make) / "program.elf"
+    contents: cache.Inputs = [compiled.name, _STM32 / "program.ld", *flags]
+    return cache.build(f"library-program-{chip.core}", None, lambda: contents, make) / "program.elf"
 
 
 def _library(chip: Chip, impl: str) -> Path:
-    """A folder of object files, whose name stands for all of `sw` and the toolchain."""
+    """A folder of object files, whose name stands for their sources and the toolchain."""
 
     def make(work: Path) -> None:
         files, include_dirs = generate_sources(work, [chip.backends[impl], *SCHEMES])
@@ -78,7 +84,8 @@ def _library(chip: Chip, impl: str) -> Path:
 
     identity = chip.toolchain.identity()
     title = f"Building the library for the {chip.core} ({impl})"
-    return cache.build(f"library-{chip.core}-{impl}", title, lambda: [_SW, _SPEC, impl, *identity], make)
+    parts = [*_RECIPE, *sources.GENERATOR, *library.reads(chip.backends[impl], SCHEMES.values())]
+    return cache.build(f"library-{chip.core}-{impl}", title, lambda: [*cache.sources(*parts), impl, *identity], make)
 
 
 def _link(chip: Chip, script: str, objects: Sequence[Path], out: str, *flags: str) -> toolchains.Command:

@@ -1,6 +1,5 @@
 """The public interface: its shape, its refusals and its reprs. tests/schemes checks the answers."""
 
-import pkgutil
 import subprocess
 import sys
 
@@ -31,7 +30,7 @@ def test_nothing_else_is_public(device):
     kem = device.kem("ml-kem-512")
     keys = kem.keygen()
     sent = kem.encaps(keys.pk)
-    assert public(kemsoc) - {part.name for part in pkgutil.iter_modules(kemsoc.__path__)} == set(kemsoc.__all__)
+    assert public(kemsoc) == set(kemsoc.__all__)
     assert public(device) == {"schemes", "cycle_kind", "clock_hz", "kem", "close"}
     assert public(kem) == {"keygen", "encaps", "decaps"}
     assert public(keys) == {"pk", "sk", "cycles"}

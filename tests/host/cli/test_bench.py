@@ -48,13 +48,13 @@ def test_chosen_schemes_and_one_impl(cli):
 
 def test_the_figure_is_the_mean_of_ten_exchanges(cli, monkeypatch):
     cycles, keygen = count(0, 2), kemsoc.Kem.keygen
-    monkeypatch.setattr(kemsoc.Kem, "keygen", lambda kem: replace(keygen(kem), cycles=next(cycles)))
+    monkeypatch.setattr(kemsoc.Kem, "keygen", lambda kem, coins: replace(keygen(kem), cycles=next(cycles)))
     assert cli("bench", "--target", "native", "--scheme", "kyber512", "--json").json[0]["cycles"] == 9
 
 
 def test_a_target_without_a_counter(cli, monkeypatch):
     keygen = kemsoc.Kem.keygen
-    monkeypatch.setattr(kemsoc.Kem, "keygen", lambda kem: replace(keygen(kem), cycles=None))
+    monkeypatch.setattr(kemsoc.Kem, "keygen", lambda kem, coins: replace(keygen(kem), cycles=None))
     arguments = ["bench", "--target", "native", "--scheme", "kyber512"]
     assert cli(*arguments).line("keygen")[2:] == ["no", "counter"]
     assert cli(*arguments, "--json").json[0]["cycles"] is None

@@ -76,16 +76,15 @@ def test_a_kept_result_holds_for_its_sources_tools_and_format_alone(monkeypatch,
     monkeypatch.setenv("KEMSOC_CACHE", str(tmp_path / "cache"))
     source = tmp_path / "source.c"
     source.write_text("one")
-    monkeypatch.setattr(jobs, "_sources", lambda: [source])
 
     def read():
         assert job.kept() is None  # as a second run would ask, while this one holds the lock
         return {"text": source.read_text()}
 
-    job = jobs.Job(read, (), ("gcc 12",))
+    job = jobs.Job(read, lambda: [source], (), ("gcc 12",))
     assert job.kept() is None
     assert job.run() == job.kept() == {"text": "one"}
-    assert jobs.Job(read, (), ("gcc 13",)).kept() is None
+    assert jobs.Job(read, lambda: [source], (), ("gcc 13",)).kept() is None
     source.write_text("two")
     assert job.kept() is None and job.run() == {"text": "two"}
     for file in tmp_path.rglob("result.json"):

@@ -36,7 +36,7 @@ def test_build_refuses(cli, tmp_path, arguments, complaint):
 
 @pytest.mark.parametrize(("target", "impls"), [("cortex-m4", {"asm", "asm+rng"}), ("cortex-m0", {"asm"})])
 def test_bench_gives_modelled_cycles_and_memory(cli, monkeypatch, target, impls):
-    monkeypatch.setattr("kemsoc.host.cli.bench.EXCHANGES", 1)
+    monkeypatch.setattr("kemsoc.host.measure.benchmark.EXCHANGES", 1)
     rows = cli("bench", "--target", target, "--impl", "asm", "--scheme", ID, "--json").json
     assert {row["kind"] for row in rows} == {"modelled"}
     assert {row["impl"] for row in rows} == impls

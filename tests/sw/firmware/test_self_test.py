@@ -66,7 +66,7 @@ def test_a_fault_after_power_on_is_found_on_request_and_then_all_work_is_refused
 
 def test_firmware_for_one_scheme_tests_the_units_of_that_scheme():
     soc = verilator.exported_soc()
-    with power_on(elf=build.litex("accel", soc / "software", [soc.name], schemes=["ml-kem-512"])) as device:
+    with power_on(elf=build.litex("accel", soc / "software", schemes=["ml-kem-512"])) as device:
         outcomes = list(self_test.run(device, device.schemes))
     units = [name for unit, name in UNIT_NAMES.items() if unit not in Unit.CHACHA20 | Unit.RECONCILIATION]
     assert [(each.name, each.ok) for each in outcomes] == [(name, True) for name in (*units, "entropy", "ml-kem-512")]

@@ -1,0 +1,69 @@
+"""One exchange between Alice and Bob, and each of its steps again in plain C on the same CPU."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemsoc.errors import DeviceError
+from kemsoc.host.measure.baseline import Baseline
+from kemsoc.host.measure.counts import Count
+from kemsoc.host.measure.exchange import Exchange, run_exchange
+from kemsoc.host.measure.progress import Progress
+from kemsoc.host.measure.stations import Stations
+from kemsoc.host.targets import find_target, writable
+from kemsoc.spec.any_scheme import OPERATIONS
+from kemsoc.support import drafts
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    exchange: Exchange  # in which the two sides may disagree
+    steps: list[Count]
+    baseline: dict[str, Count]  # by operation, for those that plain C can repeat
+    baseline_reused: bool  # whether any of those is kept from an earlier run
+
+
+def demonstrate(
+    id: str, target: str, impl: str | None, *, peer: str | None, short_sk: bool, trace: Path | None, progress: Progress
+) -> Demonstration:
+    """Alice is on `target`. Bob is on `peer`, with its default impl, or else shares her device."""
+    peer = None if peer is None else find_target(peer).name
+    with _waveform(trace) as waveform, Stations(threads=len(OPERATIONS)) as stations:
+        alice = stations.open(target, impl, trace=waveform)
+        alice.device.kem(id, short_sk=short_sk)  # so that a refusal comes before Bob's build
+        bob = alice if peer is None or (peer == alice.target.name and impl is None) else stations.open(peer, None)
+        exchange = run_exchange(alice.device, id, bob=bob.device, short_sk=short_sk, must_agree=False)
+
+        places = {"keygen": alice, "encaps": bob, "decaps": alice}
+        plain_c = Baseline(stations, id, short_sk)
+        started = [
+            plain_c.start(station.target, operation, exchange)
+            for operation, station in reversed(places.items())  # the longest first
+            if station.has_baseline
+        ]
+        running = [future for future in reversed(started) if future]
+        baseline = {}
+        with progress("Repeating the steps in plain C", len(running)) as advance:
+            for future in running:
+                count = future.result()
+                baseline[count.operation] = count
+                advance()
+    steps = [station.count(id, operation, exchange.costs[operation].cycles) for operation, station in places.items()]
+    return Demonstration(exchange, steps, baseline, plain_c.reused)
+
+
+@contextmanager
+def _waveform(file: Path | None) -> Iterator[Path | None]:
+    """Where the simulator is to write. The waveform of an exchange that fails is kept, since it shows why."""
+    if file is None or (writable(file) and file.exists() and not file.is_file()):
+        yield file
+        return
+    with drafts.draft_of(file) as draft:
+        try:
+            yield draft
+        except DeviceError:
+            if draft.exists():
+                draft.replace(drafts.target(file))
+            raise
+        draft.replace(drafts.target(file))
