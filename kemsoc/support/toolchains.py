@@ -122,11 +122,17 @@ class Toolchain:
         return self._without(self.refused())
 
     def refused(self) -> tuple[str, ...]:
-        """The fewest optional flags that must be left out. None if that does not help, so that a build shows why."""
+        """The fewest optional flags that must be left out.
+
+        If that does not help, those that the compiler objects to by name, so that the error shows the other cause.
+        """
         if not self.optional:
             return ()
-        choices = (choice for size in range(len(self.optional) + 1) for choice in combinations(self.optional, size))
-        return next((choice for choice in choices if self._complaint(choice) is None), ())
+        for size in range(len(self.optional) + 1):
+            for choice in combinations(self.optional, size):
+                if self._complaint(choice) is None:
+                    return choice
+        return tuple(flag for flag in self.optional if flag in str(self._complaint(())))
 
     def check(self) -> str:
         """Compiles and links a program as a build would. Raises ToolError if that fails."""
