@@ -34,22 +34,22 @@ def profile(
     impl: Annotated[str, typer.Option("--impl", metavar="IMPL", help="Only accel can be profiled.")] = "accel",
     json: options.Json = False,
 ) -> None:
-    """Show where the simulated accelerator's cycles go, and write an SVG timeline and a Perfetto trace."""
+    """Show where the simulated accelerator's cycles go, and write a timeline and a Perfetto trace."""
     found = find_scheme(scheme)
     if not isinstance(found, Scheme):
         raise InputError(f"the accelerator does not run {found.id}: {TOO_LARGE}")
     if find_target(target) is not SIM or resolve(impl, SIM.impls, "sim impl") != "accel":
         raise InputError("only the simulated accelerator can be profiled: --target sim --impl accel")
-    files = {"svg": out / f"{found.id}.svg", "trace": out / f"{found.id}.trace.json"}
+    files = {"svg": out / f"{found.id}.svg", "pdf": out / f"{found.id}.pdf", "trace": out / f"{found.id}.trace.json"}
     options.make_folder(out)
 
-    # Imported late, so that no other command pays for Amaranth.
+    # Imported late, so that no other command pays for Amaranth and matplotlib.
     from kemsoc.host.measure.profile import recording, stalls
-    from kemsoc.host.report import perfetto, timeline_svg
+    from kemsoc.host.report import perfetto, timeline_chart
 
     timelines = recording.record(found)
-    picture, trace = timeline_svg.timeline_svg(timelines, found.id), perfetto.trace_json(timelines, found.id)
-    drafts.write({files["svg"]: picture, files["trace"]: trace})
+    chart, trace = timeline_chart.timeline_chart(timelines, found.id), perfetto.trace_json(timelines, found.id)
+    drafts.write({files["svg"]: chart.svg(), files["pdf"]: chart.pdf(), files["trace"]: trace})
 
     calls = [(timeline, stalls.stalls_of(timeline)) for timeline in timelines]
     if json:
@@ -59,7 +59,7 @@ def profile(
     for timeline, waits in calls:
         heading = f"{found.id} {timeline.operation}: {timeline.cycles:,} cycles, simulated"
         output.show(heading, _shares(timeline), _longest(waits))
-    output.show(f"Timeline: {files['svg']}", f"Trace, for ui.perfetto.dev: {files['trace']}")
+    output.show(f"Timeline: {files['svg']}", f"As PDF: {files['pdf']}", f"Trace, for ui.perfetto.dev: {files['trace']}")
 
 
 def _row(scheme: str, timeline: "Timeline", stalls: list["Stall"]) -> dict[str, object]:

@@ -1,25 +1,40 @@
-"""Charts in SVG. Colour tells the place; the shape of a mark, or the fill of a bar, tells the kind of figure."""
+"""The report's charts. Colour tells the place; the shape of a mark, or the fill of a bar, tells the kind of figure."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
-from xml.etree import ElementTree
+from functools import cache
+from itertools import accumulate
 
-FONTS = "'Segoe UI', Helvetica, Arial, sans-serif"
-INK, MUTED, RULE, BAND, PAPER = "#1f2933", "#5a6775", "#dfe3e8", "#f5f7f9", "#ffffff"
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import EngFormatter, MaxNLocator
+
+from kemsoc.host.report.drawing import BAND, INK, Chart, set_tooltips, styled, text_width, wrap
 
 PANEL_WIDTH = 350  # fits a phone, and three fit a desktop
-_LETTER_WIDTH = 6.2
-_ROW, _AXIS, _STAGGER = 24, 22, 5
+_ROW, _TICK_LABELS, _STAGGER = 24, 22, 5
+_MOST_TICK_LABELS = 6
+_THINNEST_BAR = 1.5
+_SHORT_NUMBER = EngFormatter(sep="")
 
-# Each kind's outline around the origin, and whether it is filled.
-_SHAPES = {
-    "simulated": ("m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0", True),
-    "modelled": ("m0-5l5 5l-5 5l-5-5z", False),
-    "measured": ("m-3.5-3.5h7v7h-7z", True),
-    "published": ("m-3.5-3.5l7 7m0-7l-7 7", False),
-    "synthesised": ("m0-5l5 9h-10z", True),
+
+@dataclass(frozen=True)
+class _Look:
+    marker: str
+    size: float
+    hollow: bool
+    bar_tint: float  # from white, at 0, to the full colour
+    bar_hatch: str | None = None
+
+
+_LOOKS = {
+    "simulated": _Look("o", 9, hollow=False, bar_tint=1),
+    "modelled": _Look("D", 7, hollow=True, bar_tint=0.25, bar_hatch="////"),
+    "measured": _Look("s", 7, hollow=False, bar_tint=0.45),
+    "published": _Look("x", 7, hollow=True, bar_tint=0),
+    "synthesised": _Look("^", 9, hollow=False, bar_tint=1),
 }
 
 
@@ -32,122 +47,128 @@ class Mark:
     text: str  # the value in words
 
 
-class _Canvas:
-    def __init__(self, width: float, height: float, title: str) -> None:
-        size = {"width": f"{width:g}", "height": f"{height:g}", "viewBox": f"0 0 {width:g} {height:g}"}
-        self.root = ElementTree.Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "font-family": FONTS, **size})
-        self.root.attrib |= {"role": "img", "aria-label": title}
-
-    def add(self, tag: str, text: str | None = None, **attributes: str | float) -> ElementTree.Element:
-        element = ElementTree.SubElement(self.root, tag)
-        for name, value in attributes.items():
-            element.set(name.replace("_", "-"), value if isinstance(value, str) else f"{value:.5g}")
-        element.text = text
-        return element
-
-    def text(self, text: str, x: float, y: float, size: float = 11, fill: str = MUTED, **style: str) -> None:
-        self.add("text", text, x=x, y=y, font_size=size, fill=fill, **style)
-
-    def mark(self, kind: str, colour: str, x: float, y: float) -> ElementTree.Element:
-        outline, filled = _SHAPES[kind]
-        style = {"fill": colour if filled else "none", "stroke": colour, "stroke_width": "1" if filled else "1.7"}
-        return self.add("path", None, d=f"M{x:.1f} {y:g}{outline}", data_kind=kind, pointer_events="all", **style)
-
-    def bar(self, mark: Mark, x: float, y: float, width: float, height: float) -> None:
-        """Solid if it is exact, striped if modelled, pale if measured, and empty if published."""
-        opacity = {"modelled": 0.25, "measured": 0.45, "published": 0}.get(mark.kind, 1)
-        box = {"x": x, "y": y, "width": max(width, 1.5), "height": height, "rx": 2, "fill_opacity": opacity}
-        self.add("rect", None, fill=mark.colour, stroke=mark.colour, data_kind=mark.kind, **box)
-        if mark.kind == "modelled":
-            stripes = "".join(f"M{x + at:g} {y + height:g}l6 {-height:g}" for at in range(0, int(width) - 5, 5))
-            self.add("path", d=stripes, stroke=mark.colour, stroke_width=1.4)
-
-    def svg(self) -> str:
-        return ElementTree.tostring(self.root, encoding="unicode")
-
-
-def short_number(value: float) -> str:
-    factor, prefix = next(((f, p) for f, p in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if value >= f), (1, ""))
-    return f"{value / factor:g}{prefix}"
-
-
 @dataclass(frozen=True)
 class Axis:
+    """A scale that several panels share."""
+
+    scale: str
     ticks: Sequence[float]
-    logarithmic: bool
-    label: Callable[[float], str] = short_number
+    label: Callable[[float], str] = _SHORT_NUMBER
 
     @classmethod
-    def log(cls, values: Sequence[float], label: Callable[[float], str] = short_number) -> "Axis":
+    def log(cls, values: Sequence[float], label: Callable[[float], str] = _SHORT_NUMBER) -> "Axis":
         low, high = math.floor(math.log10(min(values))), math.floor(math.log10(max(values))) + 1
-        return cls([10.0**power for power in range(low, high + 1)], True, label)
+        return cls("log", [10.0**power for power in range(low, high + 1)], label)
 
     @classmethod
     def linear(cls, values: Sequence[float]) -> "Axis":
-        steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
-        step = next(step for step in steps if max(values) <= 5 * step)
-        return cls([step * number for number in range(math.ceil(max(values) / step) + 1)], False)
+        return cls("linear", MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values(0, max(values)))
 
-    def share(self, value: float) -> float:
-        low, at, high = map(math.log10 if self.logarithmic else float, (self.ticks[0], value, self.ticks[-1]))
-        return (at - low) / (high - low)
+    def apply(self, axes: Axes) -> None:
+        step = 1 if len(self.ticks) <= _MOST_TICK_LABELS else 2
+        labels = ["" if number % step else self.label(tick) for number, tick in enumerate(self.ticks)]
+        axes.set(xscale=self.scale, xlim=(self.ticks[0], self.ticks[-1]))
+        axes.set_xticks(self.ticks, labels)
+        axes.minorticks_off()
+        axes.grid(axis="x", clip_on=False)
 
 
-def dots(title: str, rows: Mapping[str, Sequence[Mark]], axis: Axis) -> str:
+def _draw_marks(axes: Axes, placed: Sequence[tuple[Mark, float, str]]) -> None:
+    """Each comes with its y and its tooltip."""
+    for kind, look in _LOOKS.items():
+        if of_kind := [each for each in placed if each[0].kind == kind]:
+            marks, heights, tooltips = zip(*of_kind, strict=True)
+            values, colours = [mark.value for mark in marks], [mark.colour for mark in marks]
+            shapes = axes.scatter(values, heights, look.size**2, marker=look.marker, clip_on=False)
+            shapes.set(edgecolor=colours, facecolor="none" if look.hollow else colours)
+            shapes.set_linewidth(1.7 if look.hollow else 1)
+            set_tooltips(shapes, tooltips)
+
+
+def _draw_bars(chart: Chart, marks: Sequence[Mark], tops: Sequence[float], height: float, span: range) -> list[float]:
+    """The longest fills `span`. Returns where each ends."""
+    longest = max(mark.value for mark in marks)
+    axes = chart.add_axes(span.start, span.stop, 0, chart.height)
+    axes.set(xlim=(0, longest), xticks=[])
+    for mark, top in zip(marks, tops, strict=True):
+        look, length = _LOOKS[mark.kind], max(mark.value, longest * _THINNEST_BAR / len(span))
+        # Opaque, since transparency would fade the hatching too.
+        fill = [1 - look.bar_tint * (1 - channel) for channel in to_rgb(mark.colour)]
+        (bar,) = axes.barh(top, length, height, align="edge", clip_on=False)
+        bar.set(facecolor=fill, edgecolor=mark.colour, hatch=look.bar_hatch)
+    return [span.start + len(span) * mark.value / longest for mark in marks]
+
+
+@styled()
+def dots(title: str, rows: Mapping[str, Sequence[Mark]], axis: Axis) -> Chart:
     """A line of marks for each row."""
     bottom = _ROW * len(rows)
-    canvas = _Canvas(PANEL_WIDTH, bottom + _AXIS, title)
-    left, right = 14 + _LETTER_WIDTH * max(map(len, rows)), PANEL_WIDTH - 18
-    for number in range(0, len(rows), 2):
-        canvas.add("rect", y=number * _ROW, width=PANEL_WIDTH, height=_ROW, fill=BAND)
-    for number, tick in enumerate(axis.ticks):
-        x = left + axis.share(tick) * (right - left)
-        canvas.add("path", d=f"M{x:.1f} 0V{bottom + 4}", stroke=RULE)
-        if len(axis.ticks) <= 6 or number % 2 == 0:
-            canvas.text(axis.label(tick), x, bottom + 16, 10, text_anchor="middle")
+    chart = Chart(title, PANEL_WIDTH, bottom + _TICK_LABELS)
+    axes = chart.add_axes(8 + max(text_width(name, 11) for name in rows), PANEL_WIDTH - 18, 0, bottom)
+    axis.apply(axes)
+    placed = []
     for number, (name, marks) in enumerate(rows.items()):
-        y = (number + 0.5) * _ROW
-        canvas.text(name, 4, y + 4, fill=INK)
-        placed = sorted(((left + axis.share(m.value) * (right - left), m) for m in marks), key=lambda each: each[0])
-        for order, (x, mark) in enumerate(placed):
+        top = number * _ROW
+        if number % 2 == 0:
+            band = Rectangle((0, top), PANEL_WIDTH, _ROW, facecolor=BAND, transform=chart.points, zorder=-1)
+            chart.figure.add_artist(band)
+        chart.add_text(name, 4, top + 16, color=INK)
+        ordered = sorted(marks, key=lambda mark: mark.value)
+        positions = [axes.transData.transform((mark.value, top))[0] for mark in ordered]
+        for order, (mark, x) in enumerate(zip(ordered, positions, strict=True)):
             # Marks that would hide each other take turns above and below the line.
-            crowded = sum(abs(x - other) < _STAGGER for other, _ in placed) > 1
-            shape = canvas.mark(mark.kind, mark.colour, x, y + crowded * _STAGGER * (1 if order % 2 else -1))
-            ElementTree.SubElement(shape, "title").text = f"{name}, {mark.name}: {mark.text}, {mark.kind}"
-    return canvas.svg()
+            crowded = sum(abs(x - other) < _STAGGER for other in positions) > 1
+            y = top + _ROW / 2 + crowded * _STAGGER * (1 if order % 2 else -1)
+            placed.append((mark, y, f"{name}, {mark.name}: {mark.text}, {mark.kind}"))
+    _draw_marks(axes, placed)
+    return chart
 
 
+@cache
+@styled()
 def symbol(kind: str, colour: str) -> str:
-    """One mark, for a legend."""
-    canvas = _Canvas(14, 14, kind)
-    canvas.mark(kind, colour, 7, 7)
-    return canvas.svg()
+    """The SVG of one mark, for a legend."""
+    chart = Chart(kind, 14, 14)
+    axes = chart.add_axes(0, 14, 0, 14)
+    axes.set(xlim=(-1, 1), xticks=[])
+    _draw_marks(axes, [(Mark(0, kind, colour, "", ""), 7, kind)])
+    return chart.svg().rstrip()
 
 
-def bars(title: str, marks: Sequence[Mark]) -> str:
-    """A narrow chart on a linear scale, with the words above each bar."""
-    canvas = _Canvas(PANEL_WIDTH, 40 * len(marks), title)
-    scale = (PANEL_WIDTH - 2) / max(mark.value for mark in marks)
-    for y, mark in zip(count(13, 40), marks):
-        canvas.text(mark.name, 0, y, 12, INK)
-        canvas.text(f"{mark.text}, {mark.kind}", PANEL_WIDTH, y, text_anchor="end")
-        canvas.bar(mark, 1, y + 6, mark.value * scale, 12)
-    return canvas.svg()
+@styled()
+def bars(title: str, marks: Sequence[Mark]) -> Chart:
+    """A narrow chart on a linear scale, with the words above each bar. A long name takes more lines."""
+    line, bar_and_gap = 15, 25
+    values = [f"{mark.text}, {mark.kind}" for mark in marks]
+    room = PANEL_WIDTH - 8
+    names = [wrap(mark.name, room - text_width(value, 11), 12) for mark, value in zip(marks, values, strict=True)]
+    bottoms = list(accumulate(line * len(lines) + bar_and_gap for lines in names))
+    baselines = [bottom - bar_and_gap - 2 for bottom in bottoms]
+    chart = Chart(title, PANEL_WIDTH, bottoms[-1])
+    for lines, value, y in zip(names, values, baselines, strict=True):
+        for number, text in enumerate(lines, start=1 - len(lines)):
+            chart.add_text(text, 0, y + number * line, size=12, color=INK)
+        chart.add_text(value, PANEL_WIDTH, y, ha="right")
+    _draw_bars(chart, marks, [y + 6 for y in baselines], 12, range(1, PANEL_WIDTH - 1))
+    return chart
 
 
-def poster(title: str, subtitle: str, marks: Sequence[Mark], footnote: str) -> str:
-    """A wide chart that stands alone. It has its own background, so it reads on a light page and a dark one."""
-    width, left, right, top, row = 760, 200, 590, 84, 42
-    height = top + row * len(marks) + 34
-    canvas = _Canvas(width, height, title)
-    canvas.add("rect", x=0.5, y=0.5, width=width - 1, height=height - 1, rx=10, fill=PAPER, stroke=RULE)
-    canvas.text(title, 24, 38, 20, INK, font_weight="bold")
-    canvas.text(subtitle, 24, 60, 13)
-    scale = (right - left) / max(mark.value for mark in marks)
-    for y, mark in zip(count(top, row), marks):
-        canvas.text(mark.name, 24, y + 12, 14, INK, font_weight="600")
-        canvas.text(mark.kind, 24, y + 27, 12)
-        canvas.bar(mark, left, y + 3, mark.value * scale, 22)
-        canvas.text(mark.text, left + mark.value * scale + 10, y + 19, 14, INK)
-    canvas.text(footnote, 24, height - 18, 12)
-    return canvas.svg() + "\n"
+@styled()
+def poster(title: str, subtitle: str, marks: Sequence[Mark], footnote: str) -> Chart:
+    """A wide chart that stands alone. It grows with its longest name."""
+    margin, top, row, longest_bar = 24, 84, 42, 390
+    left = margin + math.ceil(max(*(text_width(mark.name, 14, "bold") for mark in marks), 120)) + 12
+    right = margin + math.ceil(max(text_width(mark.text, 14) for mark in marks)) + 10
+    headings = max(text_width(title, 20, "bold"), text_width(subtitle, 13), text_width(footnote, 12))
+    tops = range(top, top + row * len(marks), row)
+    chart = Chart(title, max(left + longest_bar + right, math.ceil(headings) + 2 * margin), tops.stop + 34)
+    chart.add_card()
+    chart.add_text(title, margin, 38, size=20, color=INK, weight="bold")
+    chart.add_text(subtitle, margin, 60, size=13)
+    ends = _draw_bars(chart, marks, [y + 3 for y in tops], 22, range(left, left + longest_bar))
+    for mark, y, end in zip(marks, tops, ends, strict=True):
+        chart.add_text(mark.name, margin, y + 12, size=14, color=INK, weight="bold")
+        chart.add_text(mark.kind, margin, y + 27, size=12)
+        chart.add_text(mark.text, end + 10, y + 19, size=14, color=INK)
+    chart.add_text(footnote, margin, chart.height - 18, size=12)
+    return chart

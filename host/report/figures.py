@@ -8,6 +8,7 @@ from kemsoc.host.measure.compare.results import Place, Results, place_title
 from kemsoc.host.measure.compare.rows import PUBLISHED, Row
 from kemsoc.host.report import charts
 from kemsoc.host.report.charts import Axis, Mark
+from kemsoc.host.report.drawing import INK, Chart
 from kemsoc.host.report.wording import duration, times
 from kemsoc.host.targets import find_target
 from kemsoc.host.targets.sim import ACCELERATOR
@@ -55,7 +56,7 @@ def headline(results: Results) -> list[Mark]:
     return sorted(marks, key=lambda mark: mark.value)
 
 
-def poster(results: Results) -> str | None:
+def poster(results: Results) -> Chart | None:
     marks = headline(results)
     subtitle = "The same coins give the same bytes on every target. Shorter is better."
     footnote = "Simulated cycles are exact counts from Verilator. Modelled ones come from emulated ARM cores."
@@ -134,7 +135,8 @@ def area(results: Results, sources: list[Source]) -> str | None:
         for figure in table.figures
         if figure.operation == "lut"
     ]
-    return charts.bars("LUTs", [Mark(count, kind, shade, name, f"{count:,}") for count, kind, shade, name in luts])
+    marks = [Mark(count, kind, shade, name, f"{count:,}") for count, kind, shade, name in luts]
+    return charts.bars("LUTs", marks).svg()
 
 
 def _group(
@@ -150,8 +152,8 @@ def _group(
     axis = axis_for([mark.value for mark in every])
     keys = {f"{mark.name}: {mark.kind}": (mark.kind, mark.colour) for mark in every if mark.kind != PUBLISHED}
     if any(mark.kind == PUBLISHED for mark in every):
-        keys["published, in the colour of our counterpart"] = PUBLISHED, charts.INK
+        keys["published, in the colour of our counterpart"] = PUBLISHED, INK
     return Group(
-        [Panel(title, charts.dots(title, rows, axis)) for title, rows in panels.items() if rows],
+        [Panel(title, charts.dots(title, rows, axis).svg()) for title, rows in panels.items() if rows],
         [Panel(name, charts.symbol(*look)) for name, look in keys.items()],
     )

@@ -21,6 +21,7 @@ def write(results: Results, folder: Path) -> list[Row]:
     sources = published.sources(results)
     rows = results.rows + published.rows(sources)
     table = tables.main_table(results)
+    poster = figures.poster(results)
     run = {
         "format": RUN_FORMAT,
         **results.provenance,
@@ -29,14 +30,15 @@ def write(results: Results, folder: Path) -> list[Row]:
         "refused": results.refusals,
         "area": results.area and {key: results.area[key] for key in ("soc", "accel", "units")},
     }
-    contents = {
+    contents: dict[str, str | bytes | None] = {
         REPORT: page.html(results, sources),
         "results.json": json.dumps([asdict(row) for row in rows], indent=2) + "\n",
         "results.csv": _csv(rows),
         "results.md": tables.markdown(table),
         "results.tex": tables.latex(table),
         "run.json": json.dumps(run, indent=2) + "\n",
-        "chart.svg": figures.poster(results),
+        "chart.svg": poster.svg() if poster else None,
+        "chart.pdf": poster.pdf() if poster else None,
     }
     drafts.write({folder / name: text for name, text in contents.items()})
     return rows

@@ -7,7 +7,7 @@ import jinja2
 from kemsoc.host.measure.compare.published import Source
 from kemsoc.host.measure.compare.results import Results, place_title
 from kemsoc.host.report import charts, figures, tables, wording
-from kemsoc.host.report.timeline_svg import timeline_svg
+from kemsoc.host.report.timeline_chart import timeline_chart
 from kemsoc.host.targets import IMPLS, find_target
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.schemes import SCHEMES
@@ -29,12 +29,12 @@ def html(results: Results, sources: list[Source]) -> str:
     return environment.get_template("report.html").render(
         results=results,
         sources=sources,
-        timeline=timeline_svg(results.timelines, results.featured) if results.timelines else None,
+        timeline=timeline_chart(results.timelines, results.featured).svg() if results.timelines else None,
         arm_targets=[target for target in IMPLS if target.startswith("cortex")],
         symbol=charts.symbol,
         tables=tables,
-        headline=charts.bars(f"Cycles of {results.featured}", headline) if headline else None,
-        headline_time=charts.bars(f"Time of {results.featured}", headline_time) if headline_time else None,
+        headline=charts.bars(f"Cycles of {results.featured}", headline).svg() if headline else None,
+        headline_time=charts.bars(f"Time of {results.featured}", headline_time).svg() if headline_time else None,
         cycles=[figures.cycles(results, sources, schemes, OPERATIONS) for schemes in (rings, lizards)],
         time=[figures.time(results, schemes) for schemes in (rings, lizards)],
         kernels=[figures.kernels(results, sources, schemes) for schemes in (rings, lizards)],

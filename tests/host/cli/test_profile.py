@@ -12,7 +12,8 @@ def test_json_and_files_agree_and_repeat(cli, tmp_path):
     profile = cli(*arguments).json
     assert cli(*arguments).json == profile
     assert [row["operation"] for row in profile["operations"]] == ["keygen", "encaps", "decaps"]
-    texts = {each.text for each in ElementTree.parse(profile["svg"]).findall("{*}text")}
+    texts = {each.text for each in ElementTree.parse(profile["svg"]).findall(".//{*}text")}
+    assert Path(profile["pdf"]).read_bytes().startswith(b"%PDF")
     events = json.loads(Path(profile["trace"]).read_text())["traceEvents"]
     processes = [event["pid"] for event in events if event["name"] == "process_name"]
 

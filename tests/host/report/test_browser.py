@@ -24,14 +24,16 @@ function inspect(view) {
         const inner = label.getBoundingClientRect(), outer = label.ownerSVGElement.getBoundingClientRect();
         return inner.left < outer.left - 1 || inner.right > outer.right + 1;
     };
+    const sizeOnScreen = label => parseFloat(view.getComputedStyle(label).fontSize) * label.getScreenCTM().a;
+    const tooltips = [...page.querySelectorAll("figure > svg title")].map(title => title.textContent);
     return {
         width: view.innerWidth,
         overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
         answer: page.querySelector("h1").innerText,
         leadsEnd: page.querySelector(".leads").getBoundingClientRect().bottom,
         cut: labels.filter(isCut).map(label => label.textContent),
-        smallestLabel: Math.min(...labels.map(label => label.getAttribute("font-size") * label.getScreenCTM().a)),
-        kinds: [...new Set([...page.querySelectorAll("figure [data-kind]")].map(mark => mark.dataset.kind))],
+        smallestLabel: Math.min(...labels.map(sizeOnScreen)),
+        kinds: [...new Set(tooltips.map(tooltip => tooltip.split(", ").pop()))],
         fetched: view.performance.getEntriesByType("resource").map(entry => entry.name),
         deadLinks: [...page.links].map(link => link.hash).filter(hash => !page.querySelector(hash)),
     };

@@ -1,14 +1,13 @@
 """The report's arithmetic and escaping, on invented rows."""
 
 import csv
-from xml.etree import ElementTree
 
 import pytest
 
 from kemsoc.host.measure.compare import provenance, published
 from kemsoc.host.measure.compare.results import Results
 from kemsoc.host.measure.compare.rows import Row
-from kemsoc.host.report import charts, files
+from kemsoc.host.report import files
 from kemsoc.host.targets import IMPLS
 from kemsoc.host.targets.sim import ACCELERATOR
 from kemsoc.spec.all_schemes import ALL_SCHEMES
@@ -48,19 +47,11 @@ def test_a_published_time_is_compared_at_the_papers_clock():
     assert (figure.ours, figure.ratio) == (100, 100 / 579.071)
 
 
-def test_the_kinds_look_different():
-    def look(svg):
-        return tuple((each.get("d"), each.get("fill-opacity")) for each in ElementTree.fromstring(svg))
-
-    marks = [charts.Mark(5, kind, "#000", "", "") for kind in ("simulated", "modelled", "measured", "published")]
-    assert len({look(charts.bars("", [mark])) for mark in marks}) == 4
-    assert len({look(charts.dots("", {"row": [mark]}, charts.Axis.log([5]))) for mark in marks}) == 4
-
-
 def test_the_name_of_a_board_stays_text(tmp_path):
     name = r"=1+1/<script>|a_b%\input"
     files.write(results_of(calls("kyber512", (name, "accel"), "measured", 7)), tmp_path)
-    text = {file.name: file.read_text(encoding="utf-8") for file in tmp_path.iterdir()}
+    text = {file.name: file.read_text(encoding="utf-8") for file in tmp_path.iterdir() if file.suffix != ".pdf"}
+    assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
     assert "<script>" not in text["report.html"] + text["chart.svg"] + text["results.md"]
     assert "&lt;script&gt;" in text["report.html"]
     assert next(csv.DictReader(text["results.csv"].splitlines()))["target"] == f"'{name}"

@@ -1,6 +1,7 @@
 """Decoding, stalls and both views, on a made-up recording whose every cycle is known."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from kemsoc.host.measure.profile.stalls import Stall, stalls_of
 from kemsoc.host.measure.profile.timeline import Span, timeline_of
 from kemsoc.host.report.perfetto import trace_json
-from kemsoc.host.report.timeline_svg import LEFT, RIGHT, timeline_svg
+from kemsoc.host.report.timeline_chart import LEFT, RIGHT, timeline_chart
 from kemsoc.sim.activity import Call
 from kemsoc.soc.accel.activity import ACTIVITY
 from kemsoc.spec.isa import ArithmeticOp, HashOp, TransferOp
@@ -69,12 +70,11 @@ def test_stalls_and_their_causes(timeline):
 
 
 def test_the_drawing_is_to_scale_and_keeps_text_as_text(timeline):
-    root = ElementTree.fromstring(timeline_svg([timeline], "<b> & co"))
-    assert {"<b> & co", "400 cycles", "sample ×2", "ntt", "21%"} <= {each.text for each in root.findall("{*}text")}
-    bars = {bar.findtext("{*}title"): bar for bar in root.findall("{*}rect")}
-    ntt = bars["NTT: 50 cycles from 150"]
-    assert float(ntt.get("x")) == pytest.approx(LEFT + (RIGHT - LEFT) * 150 / CYCLES, abs=0.1)
-    assert float(ntt.get("width")) == pytest.approx((RIGHT - LEFT) * 50 / CYCLES, abs=0.1)
+    root = ElementTree.fromstring(timeline_chart([timeline], "<b> & co").svg())
+    assert {"<b> & co", "400 cycles", "sample ×2", "ntt", "21%"} <= {each.text for each in root.findall(".//{*}text")}
+    bars = {bar.findtext("{*}title"): bar.find("{*}path") for bar in root.findall(".//{*}g[{*}title]")}
+    xs = list(map(float, re.findall(r"[ML] (\S+)", bars["NTT: 50 cycles from 150"].get("d"))))
+    assert [min(xs), max(xs)] == pytest.approx([LEFT + (RIGHT - LEFT) * cycle / CYCLES for cycle in (150, 200)])
     assert "LOAD waits for hash: 88 cycles from 12" in bars
 
 
