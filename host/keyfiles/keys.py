@@ -126,8 +126,7 @@ def _contents(data: bytes, label: str | None) -> der.PublicKey | der.PrivateKey 
     decoded = text.decode(data)
     if labels := pem.labels(decoded):
         return _from_pem(decoded, labels, label)
-    is_raw = len(data) in _RAW_SIZES and not text.is_mostly_ascii(decoded)
-    if not is_raw and not text.is_binary(decoded):
+    if _is_text(len(data), decoded):
         with about("it is text, but neither PEM nor hex"):
             data = text.from_hex(text.without_comments(decoded))
         if not data:
@@ -136,6 +135,12 @@ def _contents(data: bytes, label: str | None) -> der.PublicKey | der.PrivateKey 
     if key is None and der.begins_like_a_key(data):
         raise InputError("its DER is damaged, cut short, or followed by other bytes")
     return key or data
+
+
+def _is_text(size: int, decoded: str) -> bool:
+    """A file of a raw key's size needs both signs. Another may have a control character, or a Cyrillic comment."""
+    signs = text.is_mostly_ascii(decoded), not text.is_binary(decoded)
+    return all(signs) if size in _RAW_SIZES else any(signs)
 
 
 def _from_pem(decoded: str, labels: Collection[str], label: str | None) -> der.PublicKey | der.PrivateKey:

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from kemsoc.errors import InputError
 from kemsoc.host.keyfiles import der, keys, pem
 from kemsoc.spec.schemes import SCHEMES
 
@@ -44,3 +45,12 @@ def test_a_comment_that_contradicts_the_byte_order_mark(seed_in):
 def test_a_raw_key_that_begins_like_text(seed_in, encoding):
     seed = ("ab".encode(encoding) + SEED)[:64]
     assert seed_in(seed) == seed
+
+
+def test_a_control_character_in_a_comment(seed_in):
+    assert seed_in(f"# exported\0\n{SEED.hex()}\n".encode()) == SEED
+
+
+def test_hex_in_a_terminals_colours_is_refused_by_its_place(seed_in):
+    with pytest.raises(InputError, match="line 2, column 1 is not a hex digit"):
+        seed_in(f"# seed\n\x1b[32m{SEED.hex()}\x1b[0m\n".encode())
