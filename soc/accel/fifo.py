@@ -50,12 +50,16 @@ class WipedFifo(wiring.Component):
         word = Signal(self._width)
 
         push, free = Signal(), Signal()
-        m.d.comb += self.i.ready.eq(~self.level[-1] & ~dropping), push.eq(self.i.valid & self.i.ready)
+        m.d.comb += push.eq(self.i.valid & self.i.ready)
         m.d.comb += free.eq(self.o.valid & self.o.ready & ~self.hold)
         m.d.sync += stored.eq(head), dropping.eq(0)
         # Both handshakes come late in the cycle, so they choose a sum rather than enter one.
         with m.If(push != free):
             m.d.sync += self.level.eq(Mux(push, self.level + 1, self.level - 1))
+
+        # A register, since it reaches far back into the writer.
+        full = self.level[-1] | (push & (self.level == self.depth - 1))
+        m.d.sync += self.i.ready.eq(~full | free)
 
         m.d.sync += word.eq(Mux(push, self.i.payload, 0))
         m.d.sync += enable.eq(push | (wiped != freed)), address.eq(Mux(push, head, wiped))

@@ -9,6 +9,7 @@ from kemsoc.spec.isa import BLOCK_ENTRIES, TRANSFER, Action, Coding, TransferOp
 from ..features import BUTTERFLIES, RING_SHAPE, WORD, Features
 from ..gather import Gather
 from ..pipeline import delayed
+from ..skid import SkidBuffer
 from .columns import Columns, Mode
 from .compression import MAX_DOUBLED, Decompressor, DoubleCompressor
 from .dma import MAX_WORDS, WISHBONE, Dma
@@ -134,7 +135,10 @@ class TransferEngine(wiring.Component):
         m.submodules.unpacker = unpacker = Unpacker()
         m.submodules.decompressor = decompressor = Decompressor(self._features)
         wiring.connect(m, dma.bus, wiring.flipped(self.bus))
-        wiring.connect(m, unpacker.o, decompressor.i)
+        # Without it, a full FIFO after the decompressor would stall the FIFOs before the unpacker in the same cycle.
+        m.submodules.unpacked = unpacked = SkidBuffer(PAIR)
+        wiring.connect(m, unpacker.o, unpacked.i)
+        wiring.connect(m, unpacked.o, decompressor.i)
         m.d.comb += self.outside.eq(dma.outside), self.bus_error.eq(dma.bus_error), self.clean.eq(dma.clean)
 
         route, op, address = Signal(Route), Signal(TransferOp), Signal(32)
