@@ -25,7 +25,12 @@ def build(
     variant: fpga.Variant = None,
     toolchain: fpga.Toolchain = None,
     sys_clk_freq: Annotated[
-        str | None, typer.Option("--sys-clk-freq", metavar="HZ", help="By default 100e6, and 50e6 on the ULX3S.")
+        str | None,
+        typer.Option(
+            "--sys-clk-freq",
+            metavar="HZ",
+            help="By default 100e6 with Vivado, one that closes with the open tools, and 50e6 on the ULX3S.",
+        ),
     ] = None,
     baudrate: Annotated[str | None, typer.Option("--baudrate", metavar="BAUD", help="By default 1e6.")] = None,
     no_dsp: fpga.NoDsp = False,
@@ -52,6 +57,8 @@ def build(
         return stm32.build(board, out, impl=impl, schemes=schemes)
     if impl is not None:
         raise InputError(f"--impl is for an STM32 board, not for {board}")
+    if toolchain is None and not no_compile:
+        toolchain = fpga.installed_toolchain(board)
     design = fpga.choose_design(
         board,
         variant=variant,
@@ -61,4 +68,4 @@ def build(
         sys_clk_freq=sys_clk_freq,
         baudrate=baudrate,
     )
-    fpga.build(design, out, compile=not no_compile)
+    fpga.build(design, out, compile=not no_compile, clock_given=sys_clk_freq is not None)

@@ -21,7 +21,7 @@ _BIOS_PROMPT = re.compile(rb"litex(\x1b\[0m)?> ")  # the name is in colour
 _BIOS_SECONDS = 0.3
 
 
-def _chosen_baud_rate() -> int:
+def chosen_baud_rate() -> int:
     """The environment names it for a board that was built with `--baudrate`."""
     text = os.environ.get("KEMSOC_BAUDRATE") or str(BAUD_RATE)
     if not re.fullmatch("[1-9][0-9]{0,8}", text):
@@ -32,7 +32,7 @@ def _chosen_baud_rate() -> int:
 class SerialPort:
     def __init__(self, url: str, baud_rate: int | None = None) -> None:
         self.name = url
-        self._baud_rate = baud_rate = baud_rate or _chosen_baud_rate()
+        self._baud_rate = baud_rate = baud_rate or chosen_baud_rate()
         # pyserial refuses a time-out for writes over RFC 2217, whose socket has one of its own.
         write_timeout = None if url.lower().startswith("rfc2217://") else 5 * CALL_SECONDS
         try:

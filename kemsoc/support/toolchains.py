@@ -9,7 +9,8 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -223,10 +224,14 @@ JOBS = os.cpu_count() or 1
 _LOG_LINES = 40
 
 
-def run(*commands: Command, cwd: Path) -> None:
-    """Runs the commands, one on each core. Raises ToolError if one fails. No child outlives an exception."""
+def run(*commands: Command, cwd: Path, watch: Callable[[str], None] | None = None) -> None:
+    """Runs the commands, one on each core. Raises ToolError if one fails. No child outlives an exception.
+
+    `watch` gets each line of their output as it comes.
+    """
     waiting = [[str(word) for word in command] for command in commands]
     running: dict[subprocess.Popen[bytes], tuple[list[str], IO[bytes]]] = {}
+    shown: Counter[IO[bytes]] = Counter()  # bytes of each log
     # An outer make's flags and job server are not meant for ours.
     environment = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "MFLAGS")}
     with drafts.scratch_folder() as scratch, ExitStack() as logs:
@@ -239,7 +244,11 @@ def run(*commands: Command, cwd: Path) -> None:
                         log: IO[bytes] = logs.enter_context(tempfile.TemporaryFile())
                         running[_start(command, cwd, environment, log)] = command, log
                 time.sleep(0.01)
-                for process in [process for process in running if process.poll() is not None]:
+                ended = [process for process in running if process.poll() is not None]
+                if watch:
+                    for _, log in running.values():
+                        shown[log] += _relay(log, shown[log], watch)
+                for process in ended:
                     command, log = running.pop(process)
                     if process.returncode:
                         log.seek(0)
@@ -249,6 +258,14 @@ def run(*commands: Command, cwd: Path) -> None:
         finally:
             with interrupts.held():
                 _kill(running)
+
+
+def _relay(log: IO[bytes], start: int, watch: Callable[[str], None]) -> int:
+    """Returns the length of the whole lines that were new. The writer shares the file's position, so that stays."""
+    lines = os.pread(log.fileno(), os.fstat(log.fileno()).st_size - start, start).split(b"\n")[:-1]
+    for line in lines:
+        watch(line.decode(errors="replace"))
+    return sum(len(line) + 1 for line in lines)
 
 
 def _start(command: list[str], cwd: Path, environment: dict[str, str], log: IO[bytes]) -> subprocess.Popen[bytes]:

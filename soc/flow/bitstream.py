@@ -1,66 +1,148 @@
 """Writes a folder that builds a design, and builds it."""
 
 import json
-from dataclasses import asdict
+import re
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from kemsoc.errors import ToolError
-from kemsoc.soc.flow import openxc7, trellis, vivado
-from kemsoc.soc.flow.boards import CLOCK_STEP_HZ, LEAST_CLOCK_HZ, Design
-from kemsoc.soc.flow.flow import BITSTREAM, DESIGN, SCRIPT
-from kemsoc.soc.flow.sources import sources
-from kemsoc.support import drafts, toolchains
+from kemsoc.soc.flow import trellis, vivado
+from kemsoc.soc.flow.artix7 import flow as artix7
+from kemsoc.soc.flow.boards import BOARDS, CLOCK_STEP_HZ, LEAST_CLOCK_HZ, OPEN_FLOW, Design
+from kemsoc.soc.flow.flow import BITSTREAM, DESIGN, SCRIPT, Installation
+from kemsoc.soc.flow.sources import Sources, sources
+from kemsoc.support import cache, drafts, toolchains
 
-_FLOWS = {"vivado": vivado.FLOW, "openxc7": openxc7.FLOW, "trellis": trellis.FLOW}
+_FLOWS = {"vivado": vivado.FLOW, OPEN_FLOW: artix7.FLOW, "trellis": trellis.FLOW}
 _HEADROOM = 0.95  # another run is placed differently, and may come out slower
+_STAGE = re.compile(r"\[ ?\d+:\d\d\] ")  # begins a line with which a script tells of its progress
 
 
-def programs(design: Design) -> dict[str, str]:
-    """The path of each program that `compile_folder` needs, by its variable. Raises ToolError if one is missing."""
-    return {program.variable: program.find() for program in _FLOWS[design.toolchain].programs}
+@dataclass(frozen=True)
+class Built:
+    design: Design
+    fmax_hz: float
+    summary: str  # of its timing
 
 
-def write_folder(design: Design, folder: Path) -> None:
-    """No file in it names anything outside it."""
-    flow, given = _FLOWS[design.toolchain], sources(design)
-    folder.mkdir(parents=True, exist_ok=True)
-    stale = dict.fromkeys((BITSTREAM, flow.report))
-    files = {**stale, **given.files, **flow.files(design, given), DESIGN: json.dumps(asdict(design), indent=2) + "\n"}
-    drafts.write({folder / name: text for name, text in files.items()}, executable=[folder / SCRIPT])
+class MissedClockError(ToolError):
+    def __init__(self, design: Design, fmax_hz: float, summary: str) -> None:
+        slower = int(fmax_hz * _HEADROOM // CLOCK_STEP_HZ) * CLOCK_STEP_HZ
+        self.slower_hz = slower if slower >= LEAST_CLOCK_HZ else None
+        advice = f" Try --sys-clk-freq {slower / 1e6:g}e6" if self.slower_hz else ""
+        missed = f"timing is not met: the design reaches {fmax_hz / 1e6:.1f} MHz, not {design.clock_hz / 1e6:g}."
+        super().__init__(f"{missed}{advice}\n{summary}".rstrip())
 
 
-def compile_folder(design: Design, folder: Path) -> float:
-    """Returns the fastest clock that the routed design allows. If anything fails, no bitstream is left."""
+def installed_toolchain(board: str) -> str:
+    """The first of the board's that is installed, or else the last, which comes with kemsoc or is fetched."""
+    *preferred, last = BOARDS[board].toolchains
+    return next((name for name in preferred if all(each.is_installed() for each in _FLOWS[name].programs)), last)
+
+
+def write_folder(design: Design, folder: Path, given: Sources | None = None) -> None:
+    """Of the SoC, or of `given` sources. No file in it names anything outside it."""
+    _write(_files(design, given or sources(design), {}), design, folder)
+
+
+def build(design: Design, folder: Path, given: Sources | None = None) -> Built:
+    """Writes the folder, and runs its script. If that fails, no bitstream is left."""
+    flow = _FLOWS[design.toolchain]
+    installation = flow.installation()
+    files = _files(design, given or sources(design), installation.versions)
+    _write(files, design, folder)
+    products = (BITSTREAM, flow.report)
+
+    def compile_and_keep(entry: Path) -> None:
+        _compile(design, folder, installation)
+        for name in products:
+            shutil.copy(folder / name, entry)
+
+    if installation.versions:
+        entry = cache.build(f"bitstream-{design.variant}", None, lambda: list(files.values()), compile_and_keep)
+        if not (folder / BITSTREAM).exists():
+            _tell("These files were built and checked before, with the same tools. The cache has the result.")
+            drafts.write({folder / name: (entry / name).read_bytes() for name in products})
+    else:
+        _compile(design, folder, installation)
+    return _outcome(design, folder)
+
+
+def build_at_any_clock(design: Design, folder: Path) -> Built:
+    """`build`, at a slower clock if the design's own does not close."""
+    while True:
+        try:
+            return build(design, folder)
+        except MissedClockError as error:
+            if error.slower_hz is None:
+                raise
+            _tell(f"{design.clock_hz / 1e6:g} MHz does not close. Building again for {error.slower_hz / 1e6:g} MHz.")
+            design = replace(design, clock_hz=error.slower_hz)
+
+
+def _files(design: Design, given: Sources, versions: Mapping[str, str]) -> dict[str, str]:
+    record = asdict(design) | ({"tools": versions} if versions else {})
+    return {**given.files, **_FLOWS[design.toolchain].files(design, given), DESIGN: json.dumps(record, indent=2) + "\n"}
+
+
+def _write(files: Mapping[str, str], design: Design, folder: Path) -> None:
+    stale = dict.fromkeys((BITSTREAM, _FLOWS[design.toolchain].report))
+    for name in files:
+        with drafts.writing(folder / name):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    drafts.write({folder / name: text for name, text in (stale | dict(files)).items()}, executable=[folder / SCRIPT])
+
+
+def _compile(design: Design, folder: Path, installation: Installation) -> None:
+    _tell(f"Building with {design.toolchain} for {design.clock_hz / 1e6:g} MHz, which takes minutes, in {folder}.")
     try:
-        return _compile(design, folder)
+        failure = _run_script(folder, installation)
+        if not failure or _fmax_hz(design, folder):
+            outcome = _outcome(design, folder)
+            if outcome.fmax_hz < design.clock_hz:
+                raise MissedClockError(design, outcome.fmax_hz, outcome.summary)
+        if failure:
+            raise failure
+        if not (folder / BITSTREAM).exists():
+            raise ToolError(f"{folder / SCRIPT} wrote no bitstream")
     except BaseException:
         (folder / BITSTREAM).unlink(missing_ok=True)
         raise
 
 
-def _compile(design: Design, folder: Path) -> float:
-    flow, failure = _FLOWS[design.toolchain], None
-    variables = [f"{variable}={path}" for variable, path in programs(design).items()]
+def _run_script(folder: Path, installation: Installation) -> ToolError | None:
+    def show_stage(line: str) -> None:
+        if _STAGE.match(line):
+            _tell(line)
+
+    variables = [f"{variable}={value}" for variable, value in installation.variables.items()]
     try:
-        toolchains.run(["env", *variables, "sh", SCRIPT], cwd=folder)
+        toolchains.run(["env", *variables, "sh", SCRIPT], cwd=folder, watch=show_stage)
     except ToolError as error:
-        output = str(error).partition("\n")[2]
-        failure = ToolError(f"{folder / SCRIPT} failed:\n{output}")
-    report = folder / flow.report
-    fmax = flow.fmax_hz(design, report.read_text(errors="replace")) if report.exists() else None
-    if fmax is not None and fmax < design.clock_hz:
-        raise ToolError(_missed(design, fmax))
-    if failure:
-        raise failure
+        said = [line for line in str(error).splitlines()[1:] if not _STAGE.match(line)]
+        return ToolError("\n".join([f"{folder / SCRIPT} failed:", *said]))
+    return None
+
+
+def _report(design: Design, folder: Path) -> str:
+    file = folder / _FLOWS[design.toolchain].report
+    return file.read_text(errors="replace") if file.exists() else ""
+
+
+def _fmax_hz(design: Design, folder: Path) -> float | None:
+    report = _report(design, folder)
+    return _FLOWS[design.toolchain].fmax_hz(design, report) if report else None
+
+
+def _outcome(design: Design, folder: Path) -> Built:
+    flow, fmax = _FLOWS[design.toolchain], _fmax_hz(design, folder)
     if fmax is None:
-        raise ToolError(f"{report} does not show that timing is met")
-    if not (folder / BITSTREAM).exists():
-        raise ToolError(f"{folder / SCRIPT} wrote no bitstream")
-    flow.check(folder)
-    return fmax
+        raise ToolError(f"{folder / flow.report} does not show that timing is met")
+    return Built(design, fmax, flow.summary(_report(design, folder)) if flow.summary else "")
 
 
-def _missed(design: Design, fmax: float) -> str:
-    slower = int(fmax * _HEADROOM // CLOCK_STEP_HZ) * CLOCK_STEP_HZ
-    advice = f" Try --sys-clk-freq {slower / 1e6:g}e6" if slower >= LEAST_CLOCK_HZ else ""
-    return f"timing is not met: the design reaches {fmax / 1e6:.1f} MHz, not {design.clock_hz / 1e6:g}.{advice}"
+def _tell(progress: str) -> None:
+    print(progress, file=sys.stderr, flush=True)

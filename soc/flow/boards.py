@@ -8,6 +8,7 @@ from kemsoc.spec.messages import BAUD_RATE
 from kemsoc.spec.schemes import SCHEMES
 
 TOP = "kemsoc_soc"
+OPEN_FLOW = "openxc7"  # the name of the open tools for the Artix-7, wherever they come from
 CLOCK_STEP_HZ = 5_000_000  # every board's PLL can make the multiples of this
 LEAST_CLOCK_HZ, MOST_CLOCK_HZ = 10_000_000, 200_000_000
 CLOCKS_PER_BIT = 16  # at least, on the serial line
@@ -25,8 +26,7 @@ class Board:
     """The first variant and the first toolchain are the defaults."""
 
     variants: Mapping[str, Variant]
-    toolchains: tuple[str, ...]
-    clock_hz: int
+    toolchains: Mapping[str, int]  # with the clock that each builds for, unless it is given one
 
 
 BOARDS = {
@@ -35,10 +35,9 @@ BOARDS = {
             "a7-35": Variant("xc7a35ticsg324-1L", "arty_a7_35t"),
             "a7-100": Variant("xc7a100tcsg324-1", "arty_a7_100t", fits_without_dsp=True),
         },
-        ("vivado", "openxc7"),
-        100_000_000,
+        {"vivado": 100_000_000, OPEN_FLOW: 75_000_000},
     ),
-    "ulx3s": Board({"85f": Variant("LFE5U-85F-6BG381C", "ulx3s")}, ("trellis",), 50_000_000),
+    "ulx3s": Board({"85f": Variant("LFE5U-85F-6BG381C", "ulx3s")}, {"trellis": 50_000_000}),
 }
 
 
@@ -66,9 +65,10 @@ class Design:
             raise InputError(f"only the Arty's variant a7-100 can do without DSP blocks, not {self.variant}")
 
     @classmethod
-    def default(cls, name: str) -> "Design":
+    def default(cls, name: str, toolchain: str | None = None) -> "Design":
         board = BOARDS[name]
-        return cls(name, next(iter(board.variants)), board.toolchains[0], board.clock_hz)
+        toolchain = toolchain or next(iter(board.toolchains))
+        return cls(name, next(iter(board.variants)), toolchain, board.toolchains[toolchain])
 
     @property
     def chip(self) -> Variant:

@@ -4,8 +4,7 @@ import os
 import shutil
 import sysconfig
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
 
 from kemsoc.errors import ToolError
 from kemsoc.soc.flow.boards import TOP, Design
@@ -30,9 +29,19 @@ class Program:
             raise ToolError(f"{name} was not found. {self.advice}")
         return os.path.abspath(found)
 
+    def is_installed(self) -> bool:
+        """A user who names it in the variable wants it, and should hear if that name is wrong."""
+        return bool(os.environ.get(self.variable) or shutil.which(self.name))
+
     def __str__(self) -> str:
         """The program, as a word of a shell script."""
         return f'"${{{self.variable}:-{self.name}}}"'
+
+
+@dataclass(frozen=True)
+class Installation:
+    variables: Mapping[str, str]  # through which `SCRIPT` finds the tools
+    versions: Mapping[str, str] = field(default_factory=dict)  # if they are known, a build's result is cached
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,14 @@ class Flow:
     files: Callable[[Design, Sources], Mapping[str, str]]  # `SCRIPT`, and all it reads apart from the sources
     report: str  # the file that tells of timing
     fmax_hz: Callable[[Design, str], float | None]  # from the report; None unless routing was completed
-    check: Callable[[Path], None] = lambda folder: None  # raises ToolError if the bitstream is not to be trusted
+    summary: Callable[[str], str] | None = None  # of the report, where there is more to tell than the clock
+    find_installation: Callable[[], Installation] | None = None  # in place of `programs`
+
+    def installation(self) -> Installation:
+        """Raises ToolError if a tool is missing."""
+        if self.find_installation:
+            return self.find_installation()
+        return Installation({program.variable: program.find() for program in self.programs})
 
 
 def script(body: str) -> str:

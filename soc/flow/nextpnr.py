@@ -1,4 +1,4 @@
-"""What nextpnr's versions for Xilinx and ECP5 have in common."""
+"""The options and the log of nextpnr for the ECP5."""
 
 import re
 

@@ -32,7 +32,7 @@ def _synthesis(sources: Sources) -> str:
         sources,
         f"{synthesis} -run :coarse",
         yosys.FLATTEN,  # the modules that are kept apart help to fill six-input LUTs, which the ECP5 does not have
-        "setattr -mod -set keep_hierarchy 1 VexRiscv",  # or its paths may grow as deep as the deepest elsewhere
+        yosys.KEEP_CPU,
         f"{synthesis} -run coarse:map_ram",
         f"memory_libmap -lib {_COLUMN_LIBRARY} {TOP}/rom",
         f"{synthesis} -run map_ram:map_luts",

@@ -108,14 +108,13 @@ def timeline_reads(scheme: str) -> cache.Inputs:
 def area() -> Json:
     """As `kemsoc area` gives it, with the chip's capacity."""
     # Late, since only this job needs them.
-    from kemsoc.soc.flow import yosys
-    from kemsoc.soc.flow.area import CAPACITIES, Report
+    from kemsoc.soc.flow.area import synthesised_area
+    from kemsoc.soc.flow.artix7.portable.parts import PARTS
     from kemsoc.soc.flow.boards import Design
-    from kemsoc.soc.flow.netlist import Netlist
 
     design = Design.default("arty")
-    report = Report.of(Netlist.read(yosys.synthesised(design) / yosys.NETLIST))
-    return {**asdict(report), "part": design.chip.part, "capacity": asdict(CAPACITIES[design.variant])}
+    capacity = PARTS[design.variant].capacity
+    return {**asdict(synthesised_area(design)), "part": design.chip.part, "capacity": asdict(capacity)}
 
 
 def area_reads() -> cache.Inputs:

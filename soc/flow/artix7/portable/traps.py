@@ -1,8 +1,8 @@
-"""Finds the cells and modes for which nextpnr-xilinx has made bitstreams that route, and then compute wrong values."""
+"""Finds the cells and modes for which nextpnr has made bitstreams that route, and then compute wrong values."""
 
 from collections.abc import Iterator
 
-from kemsoc.soc.flow.netlist import Cell, Netlist
+from .netlist import Cell, Netlist
 
 # Not among them: shift registers, distributed RAM and latches.
 _ALLOWED = {
@@ -24,7 +24,7 @@ def _faults(cell: Cell) -> Iterator[str]:
         yield "not an allowed cell"
     if any(map(cell.is_wired, _CASCADE_INPUTS)):
         yield "part of a cascade"
-    if cell.type == "RAMB36E1" and 9 in map(cell.number, _WIDTHS):
-        yield "a port of width 9"
+    if cell.type == "RAMB36E1":
+        yield from (f"a port of width {width}" for width in {1, 9}.intersection(map(cell.number, _WIDTHS)))
     if cell.number("DOA_REG") or cell.number("DOB_REG"):
         yield "an output register"

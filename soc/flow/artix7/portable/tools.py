@@ -1,0 +1,106 @@
+"""Finds and runs the flow's programs. nextpnr is either upstream's, as Debian has it, or openXC7's fork."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from . import FlowError, chipdb
+from .parts import Part
+
+NEXTPNR_NAMES = ("nextpnr-xilinx", "nextpnr-himbaechel-xilinx", "nextpnr-himbaechel")
+ADVICE = (
+    "Install Debian's nextpnr-himbaechel-xilinx, prjxray and prjxray-database (Debian 14 or later), "
+    "or openXC7 from https://github.com/openXC7/toolchain-installer."
+)
+_OUTPUT_LINES = 20
+
+
+@dataclass(frozen=True)
+class Tools:
+    nextpnr: str
+    frames2bit: str
+    database: Path
+    fasm2frames: str | None  # only if the user names it: `features.py` does the same in a tenth of the time
+    environment: Mapping[str, str]
+
+    @classmethod
+    def find(cls, environment: Mapping[str, str]) -> "Tools":
+        nextpnr = _program(environment, "NEXTPNR", *NEXTPNR_NAMES)
+        database = Path(environment.get("PRJXRAY_DB_DIR") or _shared_data(nextpnr) / "prjxray" / "database")
+        if not (database / "artix7").is_dir():
+            raise FlowError(f"there is no {database / 'artix7'}. PRJXRAY_DB_DIR names Project X-Ray's database.")
+        fasm2frames = _program(environment, "FASM2FRAMES") if environment.get("FASM2FRAMES") else None
+        frames2bit = _program(environment, "XC7FRAMES2BIT", "xc7frames2bit")
+        return cls(nextpnr, frames2bit, database, fasm2frames, environment)
+
+    @cached_property
+    def is_upstream(self) -> bool:
+        return "--vopt" in output_of(self.nextpnr, "--help")
+
+    def chip_options(self, part: Part, scratch: Path) -> list[str]:
+        """Those of nextpnr's options that choose the chip. Writes its database if need be."""
+        if not self.is_upstream:
+            return ["--chipdb", str(self._forks_chipdb(part, scratch))]
+        original = _shared_data(self.nextpnr) / "nextpnr" / "himbaechel" / "xilinx" / f"chipdb-{part.die}.bin"
+        if not original.is_file():
+            raise FlowError(f"nextpnr has no database for the {part.die}: there is no {original}")
+        (scratch / original.name).write_bytes(chipdb.retimed(original.read_bytes()))
+        # The default placer takes hours on a chip this full.
+        return ["--device", part.name, "--chipdb", str(scratch / original.name), "--placer", "static"]
+
+    def file_options(self, xdc: str, fasm: str) -> list[str]:
+        return ["-o", f"xdc={xdc}", "-o", f"fasm={fasm}"] if self.is_upstream else ["--xdc", xdc, "--fasm", fasm]
+
+    def _forks_chipdb(self, part: Part, scratch: Path) -> Path:
+        file = Path(self._variable("CHIPDB", "a folder for its chip databases"), f"{part.name.partition('-')[0]}.bin")
+        if not file.exists():
+            folder = self._variable("NEXTPNR_XILINX_PYTHON_DIR", f"the folder of bbaexport.py, to make {file}")
+            python = shutil.which("pypy3") or "python3"
+            run([python, Path(folder, "bbaexport.py"), "--device", part.name, "--bba", scratch / "chip.bba"])
+            run(["bbasm", "-l", scratch / "chip.bba", scratch / "chip.bin"])
+            file.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(scratch / "chip.bin", file)
+        return file
+
+    def _variable(self, name: str, purpose: str) -> str:
+        if not self.environment.get(name):
+            raise FlowError(f"openXC7's nextpnr needs {name} to name {purpose}")
+        return self.environment[name]
+
+
+def run(command: Sequence[str | Path]) -> str:
+    """Returns its standard output."""
+    done = _completed(command)
+    if done.returncode:
+        said = (done.stdout + done.stderr).splitlines()[-_OUTPUT_LINES:]
+        raise FlowError("\n".join([f"{Path(command[0]).name} failed with status {done.returncode}:", *said]))
+    return done.stdout
+
+
+def output_of(*command: str) -> str:
+    """Whatever it prints. Some programs give a status that is not zero after their help or version."""
+    done = _completed(command)
+    return (done.stdout + done.stderr).strip()
+
+
+def _completed(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    except OSError as error:
+        raise FlowError(f"cannot run {command[0]}: {error.strerror}") from None
+
+
+def _program(environment: Mapping[str, str], variable: str, *names: str) -> str:
+    names = (environment[variable],) if environment.get(variable) else names
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        raise FlowError(f"{names[0]} was not found. {ADVICE}")
+    return os.path.abspath(found)
+
+
+def _shared_data(program: str) -> Path:
+    return Path(program).resolve().parent.parent / "share"
