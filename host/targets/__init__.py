@@ -7,6 +7,7 @@ from kemsoc.errors import InputError
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.device import Device, OpenedDevice
 from kemsoc.host.api.names import resolve
+from kemsoc.host.targets.bitstream import BITSTREAM_FILE
 from kemsoc.host.targets.cortex_a53 import CORTEX_A53, CORTEX_A53_32
 from kemsoc.host.targets.cortex_m import CORTEX_M0, CORTEX_M4
 from kemsoc.host.targets.native import NATIVE
@@ -17,10 +18,7 @@ from kemsoc.host.targets.target import Options, Target
 TARGETS = {target.name: target for target in (SIM, NATIVE, CORTEX_M4, CORTEX_M0, CORTEX_A53, CORTEX_A53_32)}
 
 # The first that matches a name wins. Any path matches a serial port, so that comes last.
-PATTERNS = (
-    ARTY,
-    SERIAL_PORT,
-)
+PATTERNS = (ARTY, BITSTREAM_FILE, SERIAL_PORT)
 
 # The targets whose code kemsoc builds, and the impls of each.
 IMPLS = {name: target.impls for name, target in TARGETS.items() if target.impls}
@@ -32,9 +30,9 @@ def connect(target: str = "sim", *, impl: str | None = None) -> Device:
     """Opens a device, after building whatever it needs.
 
     `target` is "sim" (the SoC in Verilator), an emulated ARM core such as "cortex-a53", "native" (this machine), "arty"
-    (the Arty on USB), or a board's serial port or pyserial URL. `impl` chooses the code that runs there: on "sim",
-    "accel" (the default) or "c"; on ARM, "asm" (the default) or "c", and on a Cortex-M also "small", for the least
-    stack.
+    (the Arty on USB), a board's serial port or pyserial URL, or a .bit file of the open tools, which is simulated.
+    `impl` chooses the code that runs there: on "sim", "accel" (the default) or "c"; on ARM, "asm" (the default) or "c",
+    and on a Cortex-M also "small", for the least stack.
     """
     return OpenedDevice(open_device(target, impl))
 

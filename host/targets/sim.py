@@ -31,7 +31,7 @@ SIM = Target(
     schemes=SCHEMES,
     toolchain=toolchains.VEXRISCV,
     helpers=(toolchains.VERILATOR, toolchains.GXX, toolchains.MAKE),
-    clock_note="Also the accelerator's. The Arty's design asks for it, and no place and route has confirmed it.",
+    clock_note="Also the accelerator's. Asked of Vivado, which has not been run. The open tools reach less.",
     inputs=_inputs,
     keeps_baseline=True,
 )

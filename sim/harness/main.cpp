@@ -1,8 +1,5 @@
-// Runs the SoC as a serial port on standard input and output. Each argument is NAME=VALUE; sim/verilator.py gives them.
-#include <csignal>
-#include <cstdio>
+// Runs the SoC as a serial port on standard input and output. sim/verilator.py gives the arguments.
 #include <fstream>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -12,6 +9,7 @@
 #include "machine.h"
 #include "noise.h"
 #include "planted_fault.h"
+#include "program.h"
 #include "serial_line.h"
 
 namespace {
@@ -20,30 +18,6 @@ namespace {
 constexpr uint64_t POLL_CYCLES = 1 << 14;
 // The RAM writes in every cycle of a store, so the mailbox must not be answered until the store is over.
 constexpr uint64_t STORE_CYCLES = 4;
-
-class Options {
-  public:
-    Options(int count, char **arguments) {
-        for (int i = 1; i < count; i++) {
-            std::string argument = arguments[i];
-            size_t equals = argument.find('=');
-            values[argument.substr(0, equals)] = argument.substr(equals + 1);
-        }
-    }
-
-    const std::string &text(const std::string &name) const {
-        if (!values.count(name))
-            throw std::runtime_error("missing argument " + name + "=VALUE");
-        return values.at(name);
-    }
-
-    uint64_t number(const std::string &name) const {
-        return std::stoull(text(name));
-    }
-
-  private:
-    std::map<std::string, std::string> values;
-};
 
 [[noreturn]] void simulate(const Options &options) {
     const bool use_uart = options.number("uart");
@@ -131,13 +105,5 @@ class Options {
 } // namespace
 
 int main(int count, char **arguments) {
-    std::signal(SIGPIPE, SIG_IGN); // so that the waveform is closed in good order
-    try {
-        simulate(Options(count, arguments));
-    } catch (const HostLeft &) {
-        return 0;
-    } catch (const std::exception &error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 1;
-    }
+    return run_program(simulate, count, arguments);
 }

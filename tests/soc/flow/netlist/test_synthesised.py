@@ -1,22 +1,25 @@
-"""The synthesised Arty design. `make test-netlist` runs this; it takes too long for `make test`."""
+"""The synthesised Arty design."""
 
 from dataclasses import astuple, replace
 
 import pytest
 
-from kemsoc.host.api.device import Device
+from kemsoc.host.api.connection import Connection
 from kemsoc.host.link import process_port
 from kemsoc.sim import verilator
 from kemsoc.soc.entropy.rings import RING_LENGTHS
 from kemsoc.soc.flow import yosys
-from kemsoc.soc.flow.area import CAPACITIES, Area, Report
+from kemsoc.soc.flow.area import Report
+from kemsoc.soc.flow.artix7.portable.netlist import Netlist
+from kemsoc.soc.flow.artix7.portable.parts import PARTS, Area
+from kemsoc.soc.flow.artix7.portable.traps import traps
 from kemsoc.soc.flow.boards import Design
-from kemsoc.soc.flow.netlist import Netlist
-from kemsoc.soc.flow.traps import traps
 from kemsoc.support import toolchains
 from tests.schemes.cases import ML_KEM
 from tests.schemes.digests import digest, recorded
 from tests.soc.flow.netlist import gates
+
+pytestmark = pytest.mark.long(target="test-netlist")
 
 ARTY = Design.default("arty")
 OPEN = replace(ARTY, toolchain="openxc7")
@@ -51,13 +54,13 @@ def test_the_ring_oscillators_survive():
 def test_the_open_flow_fits_and_avoids_its_traps():
     cells = netlist(OPEN)
     assert traps(cells) == []
-    assert fits(Report.of(cells).soc, CAPACITIES["a7-35"])
+    assert fits(Report.of(cells).soc, PARTS["a7-35"].capacity)
 
 
 def test_the_larger_arty_can_do_without_dsp_blocks():
     cells = netlist(replace(OPEN, variant="a7-100", dsp=False))
     assert traps(cells) == []
-    assert fits(Report.of(cells).soc, replace(CAPACITIES["a7-100"], dsp=0))
+    assert fits(Report.of(cells).soc, replace(PARTS["a7-100"].capacity, dsp=0))
 
 
 @pytest.fixture(scope="module", params=[ARTY, OPEN], ids=lambda design: design.toolchain)
@@ -68,7 +71,7 @@ def gate_level(request):
         patch.setattr(process_port, "SILENCE_SECONDS", 300)
         simulation = verilator.simulation("accel", gateware=gates.gateware(request.param))
         port = process_port.ProcessPort("the netlist", simulation.command, simulation.cwd)
-        with Device(port, "simulated") as device:
+        with Connection(port, "simulated") as device:
             yield device
 
 
