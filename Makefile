@@ -12,7 +12,7 @@ MARKED = -m "long(target='$@')"
 
 .PHONY: exchange bench compare install setup help bitstream load area timing fmax \
 	test lint format record-cycles record-answers chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
-	test-cortex-m test-lizard test-netlist test-install test-browser test-verilator
+	test-cortex-m test-lizard test-netlist test-flow test-bitstream test-install test-browser test-verilator
 .NOTPARALLEL:
 
 ## Use
@@ -42,7 +42,7 @@ $(TEST_TOOLS): $(READY) scripts/install-test-tools.sh tests/tools.py
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^## / { print substr($$0, 4) } /^[a-z-]+:.*## / { printf "  make %-18s %s\n", $$1, $$2 }' Makefile
-	@echo 'ARGS="..." passes arguments to exchange, bench, compare, bitstream, area and the tests.'
+	@echo 'ARGS="..." passes arguments to exchange, bench, compare, bitstream, area, timing and the tests.'
 
 ## FPGA
 
@@ -55,11 +55,11 @@ load: $(READY) ## Load that bitstream into the board
 area: $(READY) ## Synthesise the Arty's design, and show its area by unit
 	@$(BIN)/kemsoc area $(ARGS)
 
-timing: $(READY) ## Compare the longest path of the Arty's netlist with the bare SoC's
-	@$(BIN)/python -m kemsoc.soc.flow.timing paths
+timing: $(READY) ## Place and route the Arty's design with the open tools, and show its slowest paths
+	@$(BIN)/kemsoc build --toolchain openxc7 --out build/timing $(ARGS)
 
 fmax: $(READY) ## Place and route for the ULX3S, and compare the fastest clock with the bare SoC's
-	@$(BIN)/python -m kemsoc.soc.flow.timing fmax
+	@$(BIN)/python -m kemsoc.soc.flow.fmax
 
 ## Develop
 
@@ -119,7 +119,13 @@ test-lizard: $(READY) ## Run every vector of Lizard on every target that has it
 	$(PYTEST) $(MARKED) tests/lizard $(ARGS)
 
 test-netlist: $(READY) ## Check the area and the cells of the Arty's netlists, and simulate them
-	$(BIN)/pytest tests/soc/flow/netlist/check_*.py $(ARGS)
+	$(BIN)/pytest $(MARKED) tests/soc/flow $(ARGS)
+
+test-flow: $(READY) ## Take a small design through the open tools for the Artix-7, and plant faults in its bitstream
+	$(BIN)/pytest $(MARKED) tests/soc/flow $(ARGS)
+
+test-bitstream: $(READY) ## Build the Arty's bitstream with the open tools, and run the self-test and two schemes on it
+	$(BIN)/pytest $(MARKED) tests/soc/flow $(ARGS)
 
 test-install: $(READY) ## Install with pip into a new environment, and build every target from nothing
 	$(BIN)/pytest $(MARKED) tests/install $(ARGS)

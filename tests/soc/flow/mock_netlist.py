@@ -3,15 +3,15 @@
 
 def cell(type, connections=None, **parameters):
     numbers = {name: f"{value:032b}" for name, value in parameters.items()}
-    return {"type": type, "parameters": numbers, "connections": connections or {}}
+    return {"type": type, "parameters": numbers, "attributes": {}, "connections": connections or {}}
 
 
 def document(modules):
-    """Each module is a list of cells, or of their types."""
+    """Each module is a list of cells, or of their types. The first is the top."""
 
-    def module(cells):
+    def module(name, cells):
         named = {f"cell{i}": cell(each) if isinstance(each, str) else each for i, each in enumerate(cells)}
-        return {"attributes": {}, "cells": named}
+        return {"attributes": {"top": "1"} if name == next(iter(modules)) else {}, "cells": named}
 
     library = {"LUT6": {"attributes": {"blackbox": "1"}, "cells": {}}}
-    return {"modules": library | {name: module(cells) for name, cells in modules.items()}}
+    return {"modules": library | {name: module(name, cells) for name, cells in modules.items()}}

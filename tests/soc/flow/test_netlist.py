@@ -1,14 +1,15 @@
 """The counting and the checking of cells, on netlists written for the purpose."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from kemsoc import ToolError
-from kemsoc.soc.flow.area import REST, Area, Report
-from kemsoc.soc.flow.netlist import Netlist
-from kemsoc.soc.flow.timing import longest_path_ns
-from kemsoc.soc.flow.traps import traps
+from kemsoc.soc.flow.area import REST, Report
+from kemsoc.soc.flow.artix7.portable import FlowError
+from kemsoc.soc.flow.artix7.portable.netlist import Netlist
+from kemsoc.soc.flow.artix7.portable.parts import PARTS, Area
+from kemsoc.soc.flow.artix7.portable.traps import traps
 from tests.soc.flow.mock_netlist import cell, document
 
 
@@ -36,7 +37,7 @@ def test_cells_count_towards_their_innermost_unit(netlist):
 
 
 def test_an_unknown_cell_is_not_counted_as_free(netlist):
-    with pytest.raises(ToolError, match="LDCE"):
+    with pytest.raises(FlowError, match="LDCE"):
         Report.of(netlist({"kemsoc_soc": ["LDCE"]}))
 
 
@@ -57,7 +58,18 @@ def test_each_trap_is_found(netlist, suspect, fault):
     assert fault in found
 
 
-def test_the_longest_path_is_read_or_missed_loudly():
-    assert longest_path_ns("Latest arrival time in 'kemsoc_soc' is 3961:\n    3961 x (FDRE.D)") == 3.961
-    with pytest.raises(ToolError):
-        longest_path_ns("No timing paths found.")
+@pytest.mark.parametrize(
+    ("resource", "most", "excess"),
+    [
+        ("lut", 20_800, "20,801 LUTs"),
+        ("ff", 41_600, "41,601 flip-flops"),
+        ("dsp", 90, "91 DSP blocks"),
+        ("bram36", 50, "51 block RAMs"),
+    ],
+)
+def test_a_design_may_fill_the_part_and_no_more(resource, most, excess):
+    """The limits are those of the XC7A35T in DS180."""
+    nothing = Area(0, 0, 0, 0)
+    PARTS["a7-35"].check_fit(replace(nothing, **{resource: most}))
+    with pytest.raises(FlowError, match=excess):
+        PARTS["a7-35"].check_fit(replace(nothing, **{resource: most + 1}))
