@@ -77,6 +77,12 @@ def build(kind: str, title: str | None, inputs: Callable[[], Inputs], make: Call
             raise ToolError(f"cannot build in {shelf}: {error}. KEMSOC_CACHE names another folder.") from error
 
 
+def find(kind: str, inputs: Inputs) -> Path | None:
+    """The folder that `build` has filled for these inputs, if any. Does not wait for a run that is filling it."""
+    entry = folder() / kind / _digest(inputs)
+    return entry if _use(entry) else None
+
+
 def remember(kind: str, inputs: Callable[[], Inputs], compute: Callable[[], object]) -> Any:
     """What `compute` gives for these inputs, which must be JSON and not null. A read-only cache only costs time."""
     if (result := recall(kind, inputs())) is not None:
@@ -91,9 +97,8 @@ def remember(kind: str, inputs: Callable[[], Inputs], compute: Callable[[], obje
 
 
 def recall(kind: str, inputs: Inputs) -> Any:
-    """What `remember` has kept, or None. Does not wait for a run that is computing it."""
-    entry = folder() / kind / _digest(inputs)
-    if _use(entry):
+    """What `remember` has kept, or None."""
+    if entry := find(kind, inputs):
         with suppress(OSError, ValueError, RecursionError):
             return json.loads((entry / _RESULT).read_bytes())
         shutil.rmtree(entry, ignore_errors=True)  # it is damaged, as a power cut can leave it

@@ -54,20 +54,19 @@ def build(design: Design, folder: Path, given: Sources | None = None) -> Built:
     installation = flow.installation()
     files = _files(design, given or sources(design), installation.versions)
     _write(files, design, folder)
-    products = (BITSTREAM, flow.report)
+    products, kind, inputs = (BITSTREAM, flow.report), f"bitstream-{design.variant}", list(files.values())
 
-    def compile_and_keep(entry: Path) -> None:
-        _compile(design, folder, installation)
+    def keep(entry: Path) -> None:
         for name in products:
             shutil.copy(folder / name, entry)
 
-    if installation.versions:
-        entry = cache.build(f"bitstream-{design.variant}", None, lambda: list(files.values()), compile_and_keep)
-        if not (folder / BITSTREAM).exists():
-            _tell("These files were built and checked before, with the same tools. The cache has the result.")
-            drafts.write({folder / name: (entry / name).read_bytes() for name in products})
+    if entry := cache.find(kind, inputs):
+        _tell("These files were built and checked before, with the same tools. The cache has the result.")
+        drafts.write({folder / name: (entry / name).read_bytes() for name in products})
     else:
-        _compile(design, folder, installation)
+        _compile(design, folder, installation)  # outside the cache's lock, so that two designs can build at once
+        if installation.versions and cache.is_writable(cache.folder() / kind):
+            cache.build(kind, None, lambda: inputs, keep)
     return _outcome(design, folder)
 
 
