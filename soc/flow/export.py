@@ -34,7 +34,9 @@ def write_addresses(soc: KemSoC, folder: Path) -> None:
         "generated/csr.h": export.get_csr_header(soc.csr_regions, soc.constants, csr_base, with_access_functions=False),
         "generated/soc.h": export.get_soc_header(soc.constants, with_access_functions=False),
         "generated/regions.ld": export.get_linker_regions(soc.mem_regions),
-        "csr.json": export.get_csr_json(csr_regions=soc.csr_regions, constants=soc.constants, mem_regions=soc.mem_regions),
+        "csr.json": export.get_csr_json(
+            csr_regions=soc.csr_regions, constants=soc.constants, mem_regions=soc.mem_regions
+        ),
     }
     for name, text in files.items():
         _write(folder / name, text)
