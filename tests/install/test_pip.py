@@ -1,21 +1,23 @@
 """The package as pip installs it. These tests borrow the dependencies; `make test-install` fetches them."""
 
+import hashlib
 import zipfile
 
-PARTS = {"host": "", "soc": "soc", "sim": "sim", "sw": "sw"}
+PARTS = {"kemsoc": "", "host": "host", "soc": "soc", "sim": "sim", "sw": "sw"}
 
 
 def files_in(folder):
+    """Digests, since pytest takes minutes to show how the contents differ."""
     paths = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return {path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
 
 
 def sources(repository):
-    """Every file of the four folders, by its place in the package."""
+    """Every file of the five folders, by its place in the package."""
     return {
-        f"{place}/{name}".lstrip("/"): data
+        f"{place}/{name}".lstrip("/"): digest
         for part, place in PARTS.items()
-        for name, data in files_in(repository / part).items()
+        for name, digest in files_in(repository / part).items()
     }
 
 

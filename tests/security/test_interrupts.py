@@ -91,7 +91,7 @@ def test_a_new_key_never_lacks_its_other_half(interrupt):
 
 def first_build(interrupt, plant=""):
     prelude = f"""
-from kemsoc.sw import cache, toolchains
+from kemsoc.support import cache, toolchains
 {plant}
 from kemsoc.sw.firmware import build
 def make(work):

@@ -65,7 +65,7 @@ def test_flags_that_an_older_toolchain_refuses_are_named_and_left_out(cli, older
 def test_firmware_from_an_older_toolchain_runs(older_compiler):
     older_compiler(RISCV_GCC, *VEXRISCV.optional, implied="-misa-spec=2.2")
     soc = verilator.exported_soc()
-    with power_on(elf=build.litex("accel", soc / "software", [soc.name], schemes=["ml-kem-768"])) as device:
+    with power_on(elf=build.litex("accel", soc / "software", schemes=["ml-kem-768"])) as device:
         pk = device.kem("ml-kem-768").keygen(bytes(64)).pk
     assert pk == mlkem.MLKEM768PrivateKey.from_seed_bytes(bytes(64)).public_key().public_bytes_raw()
 

@@ -38,7 +38,7 @@ Info: Max frequency for clock    'clk': {routed:.2f} MHz (see above)"""
 def openxc7(tool, tmp_path, monkeypatch):
     """A user's own installation, whose nextpnr fails. Gives that program's arguments."""
     (tmp_path / "xc7a35tcsg324.bin").touch()
-    (tmp_path / "x ray" / "artix7").mkdir(parents=True)
+    (tmp_path / "x ray" / "artix7" / "xc7a35tcsg324-1").mkdir(parents=True)
     monkeypatch.setenv("CHIPDB", str(tmp_path))
     monkeypatch.setenv("PRJXRAY_DB_DIR", str(tmp_path / "x ray"))
     monkeypatch.setattr("kemsoc.soc.flow.artix7.debian.unpacked", lambda: pytest.fail("the user has the tools"))

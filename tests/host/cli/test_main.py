@@ -51,7 +51,7 @@ def test_a_missing_board_exits_with_1(cli, tmp_path, command):
 
 @pytest.mark.skipif(sys.flags.dev_mode, reason="Python's development mode asks for the traceback")
 def test_an_unforeseen_error_shows_neither_traceback_nor_text(cli, monkeypatch):
-    def keygen(kem):
+    def keygen(kem, coins=None):
         raise ValueError("part of a key")
 
     monkeypatch.setattr(kemsoc.Kem, "keygen", keygen)

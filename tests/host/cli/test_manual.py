@@ -22,7 +22,9 @@ PAGES = {
 }
 
 # Other commands need a board or take minutes, and have tests of their own. Here their arguments are only parsed.
-QUICK = re.compile(r"kemsoc (keygen|encaps|decaps|profile(?!.*/tmp)|exchange(?!.*(/dev|--trace|\.bit)))|cmp |openssl ")
+QUICK = re.compile(
+    r"kemsoc (keygen|encaps|decaps|profile(?!.*/tmp)|exchange(?!.*(/dev|arty|--trace|\.bit)))|cmp |openssl "
+)
 # It goes into the reader's own SoC, as examples/litex_soc shows.
 FRAGMENT = "add_accelerator(soc"
 
