@@ -10,7 +10,7 @@ module block_ram #(
     input clock,
     input [1:0] enable, reset,
     input [14:0] address_a, address_b,  // of a data bit
-    input [7:0] write_a, write_b,
+    input [71:0] write_a, write_b,  // an enable for each bit
     input [71:0] in_a, in_b,
     output reg [71:0] out_a = INIT_A, out_b = INIT_B
 );
@@ -30,15 +30,13 @@ module block_ram #(
         placed = {value[71:64] << offset(width, address) / 8, value[63:0] << offset(width, address)};
     endfunction
 
-    // The bits of a port that these byte enables cover.
-    function [71:0] covered(input integer width, input [7:0] bytes);
-        covered = 0;
-        for (integer i = 0; i < 8; i++) {covered[64+i], covered[8*i+:8]} = {9{bytes[i]}};
-        covered &= {~(8'hff << width / 9), ~(~64'd0 << data_bits(width))};
+    // The bits that a port of this width has.
+    function [71:0] covered(input integer width);
+        covered = {~(8'hff << width / 9), ~(~64'd0 << data_bits(width))};
     endfunction
 
-    wire [71:0] mask_a = enable[0] ? placed(WRITE_A, address_a, covered(WRITE_A, write_a)) : 0;
-    wire [71:0] mask_b = enable[1] ? placed(WRITE_B, address_b, covered(WRITE_B, write_b)) : 0;
+    wire [71:0] mask_a = enable[0] ? placed(WRITE_A, address_a, write_a & covered(WRITE_A)) : 0;
+    wire [71:0] mask_b = enable[1] ? placed(WRITE_B, address_b, write_b & covered(WRITE_B)) : 0;
 
     // A bit that is written in any mode but READ_FIRST is modelled as reading wrong, so that nothing can rely on it.
     function [71:0] read(input integer width, input [14:0] address);
@@ -46,7 +44,7 @@ module block_ram #(
         word = words[address[14:6]];
         if (!READ_FIRST[0] && address[14:6] == address_a[14:6]) word ^= mask_a;
         if (!READ_FIRST[1] && address[14:6] == address_b[14:6]) word ^= mask_b;
-        read = {word[71:64] >> offset(width, address) / 8, word[63:0] >> offset(width, address)} & covered(width, 8'hff);
+        read = {word[71:64] >> offset(width, address) / 8, word[63:0] >> offset(width, address)} & covered(width);
     endfunction
 
     always @(posedge clock) begin

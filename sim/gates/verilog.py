@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from kemsoc.errors import InputError
+from kemsoc.sim.gates import cells
 from kemsoc.soc.flow.artix7.portable import block_ram
 from kemsoc.soc.flow.artix7.portable.circuit import BUFFER, ONE, ZERO, Block, Circuit, simplified
 
@@ -114,16 +114,13 @@ class _Writer:
         ]
 
     def _block_ram(self, name: str, block: Block) -> None:
-        """The model has one enable for each byte, where the site has two. A port that is idle gets no width."""
-        inputs, parameters = self._inputs(block), dict(block.parameters)
-        for port, bus in zip("AB", block_ram.WRITE_ENABLES, strict=True):
-            pins = [inputs.pop(f"{bus}{bit}") for bit in range(block_ram.WRITE_ENABLES[bus])]
-            if pins[::2] != pins[1::2]:
-                raise InputError(f"{name} has enables for half a byte, which the model of a block RAM does not")
-            inputs |= {f"{bus}{byte}": pin for byte, pin in enumerate(pins[::2])}
-            if set(pins) == {self._values[ZERO]}:
+        """A port that never writes gets no width, which saves the simulator its work."""
+        assert block.site is not None
+        inputs, parameters = self._inputs(block), dict(block.parameters) | {"UPPER": block.site.y}
+        for port, (bus, width) in zip("AB", block_ram.WRITE_ENABLES.items(), strict=True):
+            if all(inputs[f"{bus}{pin}"] == self._values[ZERO] for pin in range(width)):
                 parameters[f"WRITE_WIDTH_{port}"] = 0
-        self._instance(name, Block(block.type, parameters, {}), inputs, block_ram.DATA_OUTPUTS)
+        self._instance(name, Block(cells.SITE, parameters, {}), inputs, block_ram.DATA_OUTPUTS)
 
     def _pll(self, name: str, block: Block) -> None:
         inputs, cycles, locked = self._inputs(block), _identifier(f"{name}.cycles"), _identifier(f"{name}.LOCKED")

@@ -53,6 +53,18 @@ module scrambler (
         stored <= ram[state[17:10]];
     end
 
+    // A RAMB36, whose halves share each byte and take turns at the parity bits.
+    (* ram_style = "block" *) reg [44:0] wide[0:511];
+    integer row, lane;
+    initial for (row = 0; row < 512; row = row + 1) wide[row] = 0;
+    wire [44:0] written = {constant[12:0], product};
+    reg [44:0] fetched = 0;
+    always @(posedge clock) begin
+        for (lane = 0; lane < 5; lane = lane + 1)
+            if (state[2 * lane]) wide[state[26:18]][9 * lane +: 9] <= written[9 * lane +: 9];
+        fetched <= wide[state[31:23]];
+    end
+
     // nextpnr 0.11.1 may fill a LUT wrongly if one net is on two of its inputs.
     wire [15:0] twice;
     genvar n;
@@ -64,7 +76,7 @@ module scrambler (
 
     reg [31:0] sum = 0;
     always @(posedge clock) begin
-        sum <= {sum[30:0], sum[31]} + (product ^ {stored, twice});
+        sum <= {sum[30:0], sum[31]} + (product ^ {stored, twice} ^ fetched[31:0] ^ fetched[44:32]);
         o <= {sum[state[24:20]], ^sum};
     end
 endmodule
