@@ -136,7 +136,7 @@ class _Writer:
         for bus, width in outputs.items():
             self._declarations.append(f"wire [{width - 1}:0] {_identifier(f'{name}.{bus}')};")
             connections.append(f".{bus}({_identifier(f'{name}.{bus}')})")
-        parameters = ", ".join(f".{key}({_literal(value)})" for key, value in block.parameters.items())
+        parameters = ", ".join(f".{key}({_literal(key, value)})" for key, value in block.parameters.items())
         self._logic.append(f"{block.type} #({parameters}) {_identifier(name)} ({', '.join(connections)});")
 
 
@@ -149,7 +149,8 @@ def _bus_and_bit(pin: str) -> tuple[str, str]:
     return bus, pin.removeprefix(bus)
 
 
-def _literal(value: int | str) -> str:
+def _literal(parameter: str, value: int | str) -> str:
+    """Rows get their width, since Verilator 5.006 would join them at the 32 bits of a plain number."""
     if isinstance(value, str):
         return f'"{value}"'
-    return str(value) if value < 2**31 else f"{block_ram.ROW_BITS}'h{value:x}"
+    return f"{block_ram.ROW_BITS}'h{value:x}" if parameter in block_ram.CONTENTS else str(value)

@@ -20,7 +20,9 @@ DESIGN = replace(Design.default("arty", OPEN_FLOW), clock_hz=50_000_000)
 VERILOG = Path(__file__).with_name("small.v")
 
 _PINS = {"clk100" if port == "clock" else port: pin for pin, port in (INPUTS | OUTPUTS).items()}
-_WORDS = "".join(f"{word:08x}\n" for word in random.Random(0).choices(range(2**32), k=1024))
+_ROM = random.Random(0).choices(range(2**32), k=1024)
+_ROM[512:768] = [0] * 256  # whole rows of a block RAM's contents, as in the firmware's tables
+_WORDS = "".join(f"{word:08x}\n" for word in _ROM)
 SOURCES = Sources({"kemsoc_soc.v": VERILOG.read_text(), ROM: _WORDS}, _PINS, "clk100", 10.0, {})
 
 

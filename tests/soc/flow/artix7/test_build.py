@@ -20,10 +20,12 @@ from tests.soc.flow.artix7.small_design import DESIGN, SOURCES, VERILOG
 pytestmark = pytest.mark.long(target="test-flow")
 
 
-def with_verilog(old, new):
+def with_verilog(*changes):
     text = VERILOG.read_text()
-    assert old in text
-    return replace(SOURCES, files=SOURCES.files | {"kemsoc_soc.v": text.replace(old, new)})
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    return replace(SOURCES, files=SOURCES.files | {"kemsoc_soc.v": text})
 
 
 def test_the_decoded_bitstream_behaves_as_its_verilog(small_folder, tmp_path):
@@ -66,7 +68,8 @@ def test_the_larger_arty_builds_and_records_its_tools(tmp_path):
 
 def test_a_missed_clock_leaves_no_bitstream(tmp_path):
     """Four multipliers in a row, with no register between them. nextpnr has no delay for those, and is content."""
-    slow = with_verilog("product <= a * b;", "product <= 16'(16'(16'(a * b) * state[15:0]) * sum[15:0]) * b;")
+    chain = "wire [15:0] first = a * b, second = first * state[15:0], third = second * sum[15:0];"
+    slow = with_verilog(("product = 0;", f"product = 0; {chain}"), ("product <= a * b;", "product <= third * b;"))
     (tmp_path / BITSTREAM).write_text("from an earlier build")
     with pytest.raises(bitstream.MissedClockError, match=r"not 100\. Try --sys-clk-freq \d+e6(?s:.*) DSP"):
         bitstream.build(replace(DESIGN, clock_hz=100_000_000), tmp_path, slow)
