@@ -33,7 +33,7 @@ _RAM_IN_HALVES = (
 
 
 def quickest() -> str:
-    """A native yosys takes a quarter of the time, but an old one is passed over."""
+    """A native yosys is quicker, but an old one is passed over."""
     native = shutil.which("yosys")
     if native and not os.environ.get(YOSYS.variable):
         version = re.match(r"Yosys (\d+)\.(\d+)", subprocess.run([native, "-V"], capture_output=True, text=True).stdout)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,8 @@ pytestmark = pytest.mark.long(target="test-bitstream")
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("arty")
-    subprocess.run([sys.executable, "-m", "kemsoc", "build", "--toolchain", "openxc7", "--out", folder], check=True)
+    program = Path(sys.executable).with_name("kemsoc")
+    subprocess.run([program, "build", "--toolchain", "openxc7", "--out", folder], check=True)
     return folder
 
 
