@@ -17,7 +17,7 @@ from .parts import Area, Part
 from .placement import placement
 from .repairs import repair
 from .timing import endpoints
-from .tools import Tools, run
+from .tools import CrashError, Tools, run
 from .traps import traps
 
 TIMING = "timing.json"
@@ -46,7 +46,13 @@ class Build:
             misses = []
             for seed in SEEDS:
                 self._announce(f"Placing and routing, with seed {seed}")
-                self._route(chip, seed)
+                try:
+                    self._route(chip, seed)
+                except CrashError:
+                    if seed == SEEDS[-1] and not misses:
+                        raise
+                    self._announce(f"nextpnr crashed with seed {seed}")
+                    continue
                 result = {"clock_hz": self._clock_hz, "seed": seed, **self._finish(netlist, scratch)}
                 self._announce(f"Seed {seed} reaches {result['fmax_hz'] / 1e6:.1f} MHz")
                 if result["fmax_hz"] >= self._clock_hz and result["hold_slack_ns"] >= 0:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,11 @@ ADVICE = (
     "or openXC7 from https://github.com/openXC7/toolchain-installer."
 )
 _OUTPUT_LINES = 20
+_CRASHES = (-signal.SIGABRT, -signal.SIGSEGV)
+
+
+class CrashError(FlowError):
+    """A program failed by a fault of its own, and not of its input."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ def run(command: Sequence[str | Path]) -> str:
     done = _completed(command)
     if done.returncode:
         said = (done.stdout + done.stderr).splitlines()[-_OUTPUT_LINES:]
-        raise FlowError("\n".join([f"{Path(command[0]).name} failed with status {done.returncode}:", *said]))
+        kind = CrashError if done.returncode in _CRASHES else FlowError
+        raise kind("\n".join([f"{Path(command[0]).name} failed with status {done.returncode}:", *said]))
     return done.stdout
 
 

@@ -77,14 +77,33 @@ def test_a_missed_clock_leaves_no_bitstream(tmp_path):
     assert json.loads((tmp_path / "timing.json").read_text())["fmax_hz"] < 80e6
 
 
-def test_a_router_that_lies_leaves_no_bitstream(routed, tool, monkeypatch, tmp_path):
-    """It routes for real, and then drops the first inverted flip-flop setting from what it wrote."""
-    lie = "[ ! -e routed.fasm ] || sed -i '0,/FF.ZINI$/{//d}' routed.fasm"
-    tool("nextpnr", f'"{routed.tools.nextpnr}" "$@" || exit\n{lie}')
+@pytest.fixture
+def wrap_nextpnr(routed, tool, monkeypatch, tmp_path):
+    """Puts shell commands around the real router."""
     (tmp_path / "share").symlink_to(Path(routed.tools.nextpnr).resolve().parents[1] / "share")
+    monkeypatch.setenv("KEMSOC_CACHE", str(tmp_path / "cache"))  # or an earlier build would answer
     monkeypatch.setenv("NEXTPNR", "nextpnr")
     monkeypatch.setenv("XC7FRAMES2BIT", routed.tools.frames2bit)
     monkeypatch.setenv("PRJXRAY_DB_DIR", str(routed.tools.database))
+    return lambda before="", after="": tool("nextpnr", f'{before}\n"{routed.tools.nextpnr}" "$@" || exit\n{after}')
+
+
+def test_a_seed_that_crashes_the_router_gives_way_to_the_next(wrap_nextpnr, tmp_path, capsys):
+    wrap_nextpnr(before='case "$*" in *"--seed 1") kill -ABRT $$; esac')
+    bitstream.build(DESIGN, tmp_path / "out", SOURCES)
+    assert "nextpnr crashed with seed 1" in capsys.readouterr().err
+    assert json.loads((tmp_path / "out" / "timing.json").read_text())["seed"] == 2
+
+
+def test_a_router_that_always_crashes_is_an_error(wrap_nextpnr, tmp_path):
+    wrap_nextpnr(before='case "$*" in *--seed*) echo "Assertion failure"; kill -ABRT $$; esac')
+    with pytest.raises(ToolError, match="Assertion failure"):
+        bitstream.build(DESIGN, tmp_path / "out", SOURCES)
+
+
+def test_a_router_that_lies_leaves_no_bitstream(wrap_nextpnr, tmp_path):
+    """It routes for real, and then drops the first inverted flip-flop setting from what it wrote."""
+    wrap_nextpnr(after="[ ! -e routed.fasm ] || sed -i '0,/FF.ZINI$/{//d}' routed.fasm")
     with pytest.raises(ToolError, match="is not the synthesised circuit"):
         bitstream.build(DESIGN, tmp_path / "out", SOURCES)
     assert not list((tmp_path / "out").rglob("*.bit"))
