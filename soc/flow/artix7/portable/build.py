@@ -43,7 +43,7 @@ class Build:
             self._announce("Synthesising")
             run(synthesis)
             netlist = self._checked_netlist()
-            misses = []
+            misses: list[report.Report] = []
             for seed in SEEDS:
                 self._announce(f"Placing and routing, with seed {seed}")
                 try:
