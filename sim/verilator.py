@@ -9,13 +9,15 @@ Each step is cached under what the step before it wrote, so an edit repeats only
 import json
 import shlex
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from kemsoc.sim import verilator_runtime
 from kemsoc.soc.flow import provenance
 from kemsoc.soc.flow.boards import TOP
+from kemsoc.spec.schemes import SCHEMES
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 from kemsoc.support import cache, toolchains
 from kemsoc.support.toolchains import GXX, MAKE, VERILATOR
 from kemsoc.sw.firmware import build as firmware
@@ -55,14 +57,17 @@ def simulation(
     fault: str = "",
     late_fault: bool = False,
     reset: tuple[int, int] = (0, 0),
+    butterflies: int = DEFAULT_BUTTERFLIES,
+    schemes: Collection[str] = SCHEMES,
 ) -> Simulation:
     """Builds what is missing. `uart` sends every byte over the UART's pins.
 
-    `elf` replaces the firmware, and `gateware` the folder of Verilog. docs/soc.md describes the last five options.
+    `elf` replaces the firmware, and `gateware` the folder of Verilog. docs/soc.md describes the options from
+    `noise` to `reset`. The last two choose the accelerator.
     """
-    soc = exported_soc()
+    soc = exported_soc(butterflies, schemes)
     gateware = gateware or soc / "gateware"
-    rom = _rom(elf or built_firmware(impl, soc))
+    rom = _rom(elf or built_firmware(impl, soc, schemes))
     layout = json.loads((soc / "software" / "csr.json").read_text())
     options = {
         "rom": rom / "rom.bin",
@@ -86,18 +91,19 @@ def simulation(
     return Simulation((str(program), *(f"{name}={value}" for name, value in options.items())), gateware)
 
 
-def built_firmware(impl: str, soc: Path) -> Path:
+def built_firmware(impl: str, soc: Path, schemes: Collection[str] = SCHEMES) -> Path:
     """The ELF file for an exported SoC."""
-    return firmware.litex(impl, soc / "software")
+    return firmware.litex(impl, soc / "software", schemes=schemes)
 
 
-def exported_soc() -> Path:
+def exported_soc(butterflies: int = DEFAULT_BUTTERFLIES, schemes: Collection[str] = SCHEMES) -> Path:
     """The folder that `kemsoc.soc.flow.export` wrote. Only a new process imports LiteX, and only on a miss."""
+    choices = [str(butterflies), *schemes]
 
     def make(work: Path) -> None:
-        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.export", "."], cwd=work)
+        toolchains.run([sys.executable, "-m", "kemsoc.soc.flow.export", ".", *choices], cwd=work)
 
-    return cache.build("soc", "Generating the SoC's Verilog", lambda: provenance.inputs("sim"), make)
+    return cache.build("soc", "Generating the SoC's Verilog", lambda: [*provenance.inputs("sim"), *choices], make)
 
 
 def built_model(

@@ -2,8 +2,8 @@
  * The whole contract between the protocols and a back end. Private.
  *
  * A back end is a small machine, the `workspace`. It holds one polynomial (the accumulator, `acc` below), one sponge
- * and SEED_COUNT seeds of 32 bytes. An `operand` is a vector of RANK polynomials in the NTT domain that the accumulator
- * was copied to, and that products read. Only one operand is in use at a time, and nothing is read before it is set.
+ * and SEED_COUNT seeds of 32 bytes. An `operand` is a vector of RANK polynomials in the NTT domain, which products read.
+ * Only one operand is in use at a time, and nothing is read before it is set.
  * In software these are arrays. On the accelerator they are on the chip and a call only queues commands, so no call
  * returns data, and memory that a call names belongs to the back end until workspace_close. Inputs and outputs may have
  * any alignment, and an output must overlap nothing else.
@@ -21,9 +21,9 @@
  *   OPERAND(s)           declares `operand *s`, with storage.
  *   OPERAND_IN(s, room)  the same, but the back end may keep it, packed, in the VECTOR_BYTES of output at `room`, so
  *                        that it needs one polynomial of RAM in all. The protocol must overwrite `room` with
- *                        poly_put_packed, after its last poly_keep. Unless that wrote the operand's own value, the
- *                        operand is then lost, with one exception. Where RANK is 1 and it wrote the result of poly_lwe,
- *                        the two have changed places, and the operand can serve a poly_mul_packed that follows at once.
+ *                        vector_noise_ntt or vector_put_lwe. After the second the operand is lost, with one exception.
+ *                        Where RANK is 1, the two have changed places, and the operand can serve a poly_mul_packed that
+ *                        follows at once.
  *   ENTRY                attributes for a function that opens a workspace.
  */
 #ifndef KEMSOC_KERNEL_H
@@ -41,20 +41,24 @@
 /* The number of a seed in the workspace. A protocol names its seeds with an enum. */
 typedef unsigned seed;
 
+/* SHAKE128 only serves sampling. */
 typedef enum { SHA3_256, SHA3_512, SHAKE128, SHAKE256 } hash_function;
+
+/* The order in which a product meets the uniform matrix A. */
+typedef enum { BY_ROWS, BY_COLUMNS } matrix_order;
 
 typedef enum {
     SINK_WRITE,  /* to `to` */
-    SINK_TWICE,  /* to `to` and to `copy` */
-    SINK_COMPARE /* nothing is written; the workspace notes any difference from `bytes` */
+    SINK_TWICE,  /* to `to` and to `copy`; it must be hashed */
+    SINK_COMPARE /* nothing is written; the workspace notes any difference from `bytes`, the kept ciphertext */
 } sink_mode;
 
 /* Where a key or ciphertext goes, piece by piece. Each put advances `length`. */
 typedef struct {
     sink_mode mode;
     /* Promises one hash_sink, after the last put. From the first put until then, only the sink may bring bytes to the
-     * sponge or a seed: no seed_load, hash_bytes, poly_get_message, seed_replace_on_difference, reconciliation or
-     * other hashed sink. */
+     * sponge or a seed: no seeds_load, hash_bytes, hash_vector, poly_get_message, seed_replace_on_difference,
+     * reconciliation or other hashed sink. */
     bool hashed;
     const uint8_t *bytes; /* `to`, or what to compare with */
     uint8_t *to, *copy;
@@ -75,6 +79,9 @@ typedef struct {
 /* Code that a back end shares between schemes sees only what is above. */
 #if defined(SCHEME_N) && !defined(KERNEL_TYPES_ONLY)
 
+/* The length of a polynomial with coefficients of so many bits. */
+#define COMPRESSED_BYTES(bits) (SCHEME_N / 8 * (bits))
+
 typedef struct workspace workspace;
 typedef struct operand operand;
 
@@ -89,65 +96,79 @@ static inline void operand_wipe(workspace *w, operand *s);
 
 /* ---- Seeds ---- */
 
-static inline void seed_load(workspace *w, seed to, const uint8_t *bytes);
-static inline void seed_put(workspace *w, sink *out, seed from);
+/* These two take `count` seeds in a row. */
+static inline void seeds_load(workspace *w, seed first, unsigned count, const uint8_t *bytes);
+static inline void seeds_put(workspace *w, sink *out, seed first, unsigned count);
 /* key = other, if any comparing sink has differed. Nothing else may show whether one did. */
 static inline void seed_replace_on_difference(workspace *w, seed key, seed other);
 
-/* ---- Requirements on keys. Their outcome is public, and workspace_close reports it. ---- */
+/* ---- Promises, with which hardware reads each input once, and works ahead. They compute nothing. ---- */
 
-static inline void require_seed(workspace *w, seed value, const uint8_t *bytes);
-/* Every field of a packed vector is below q. */
-static inline void require_reduced(workspace *w, const uint8_t *packed);
+/* The calls that read the ciphertext follow, in the order of its bytes. Then come hash_ciphertext, and a comparing sink
+ * for all of it. Until the first, only those calls may bring bytes to the sponge or a seed. */
+static inline void ciphertext_keep(workspace *w);
+/* The next product with the matrix of the public seed rho takes it in this order. The seed stays as it is. */
+static inline void matrix_prefetch(workspace *w, seed rho, matrix_order order);
+/* The next call that reads a polynomial from bytes is poly_mul_packed, of this vector. poly_add_message and
+ * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. */
+static inline void poly_prefetch(workspace *w, const uint8_t *packed);
 
-/* ---- Hashing: a start, any inputs, an end, then outputs of at most one block. Sampling takes over the sponge. ---- */
+/* ---- Hashing: a start, any inputs, an end, and at once outputs of at most one block. No sampling comes between. ---- */
 
 static inline void hash_start(workspace *w, hash_function function);
-/* The same, with one byte before the inputs. Such a hash ends with hash_end. */
+/* The same, with one byte before the inputs. */
 static inline void hash_start_with(workspace *w, hash_function function, uint8_t prefix);
 static inline void hash_seed(workspace *w, seed from);
 /* `length` is a multiple of SEED_BYTES, below 4096. */
 static inline void hash_bytes(workspace *w, const uint8_t *bytes, size_t length);
-/* The bytes put to a hashed sink; for a comparing sink, those it was compared with. The same limits on length hold. */
+/* A packed vector, for which this also makes the promise of poly_prefetch. If `checked`, it is a requirement that every
+ * field is below q. The outcome of a requirement is public, and workspace_close reports it. */
+static inline void hash_vector(workspace *w, const uint8_t *packed, bool checked);
+/* The kept ciphertext. */
+static inline void hash_ciphertext(workspace *w, const uint8_t *ct);
+/* The bytes put to a hashed sink. */
 static inline void hash_sink(workspace *w, const sink *from);
 static inline void hash_end(workspace *w);
 /* The same, with one byte after the inputs. */
 static inline void hash_end_with(workspace *w, uint8_t suffix);
 /* The next 32 bytes of output. */
 static inline void hash_output(workspace *w, seed to);
+/* It is a requirement that they equal the seed. */
+static inline void hash_require(workspace *w, seed expected);
 
-/* ---- Into the NTT domain. A packed field at or above q acts as its residue. ---- */
+/* ---- Whole vectors. Each spends the accumulator. A is the scheme's uniform matrix for the public seed rho. ---- */
 
-/* acc = NTT(Noise(sigma, nonce)), with the scheme's own sampler and transform, for eta = ETA1. */
+/* s[i] = NTT(Noise(sigma, i)), with the scheme's own sampler and transform, for eta = ETA1. Puts Pack(s), unless `out` is
+ * null. */
+static inline void vector_noise_ntt(workspace *w, operand *s, seed sigma, sink *out);
+/* u = NTT(Decompress_bits(Unpack_bits(bytes))), from the ciphertext. */
+static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t *bytes, unsigned bits);
+/* Puts Pack(A * s + NTT(e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA1. If `spends`, it also wipes s. */
+static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spends, seed rho, seed sigma);
+/* Puts Pack_bits(Compress_bits(INTT(A^T * y) + e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA2. */
+static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits);
+
+/* ---- Into the NTT domain, while no operand is in use. A packed field at or above q acts as its residue. ---- */
+
+/* acc = NTT(Noise(sigma, nonce)), for eta = ETA1. */
 static inline void poly_noise_ntt(workspace *w, seed sigma, uint8_t nonce);
-/* acc = NTT(Decompress_bits(Unpack_bits(bytes))). */
-static inline void poly_decompress_ntt(workspace *w, const uint8_t *bytes, unsigned bits);
 /* acc = Unpack(packed). */
 static inline void poly_unpack(workspace *w, const uint8_t *packed);
-/* s[i] = acc. The accumulator may then serve one poly_put_packed, and is otherwise spent. */
-static inline void poly_keep(workspace *w, operand *s, unsigned i);
 
-/* ---- Products, in the NTT domain. A is the scheme's uniform matrix for the public seed rho. ---- */
+/* ---- Products, in the NTT domain ---- */
 
-/* acc = sum of A[row][j] * s[j], plus NTT(Noise(sigma, nonce)) for eta = ETA1. Only poly_put_packed may follow. */
-static inline void poly_lwe(workspace *w, const operand *s, seed rho, unsigned row, seed sigma, uint8_t nonce);
-/* acc = sum of A[j][column] * s[j]. */
-static inline void poly_mul_uniform(workspace *w, const operand *s, seed rho, unsigned column);
 /* acc = sum of Unpack(packed)[j] * s[j]. */
 static inline void poly_mul_packed(workspace *w, operand *s, const uint8_t *packed);
-/* A promise: the next call that reads a polynomial from bytes is poly_mul_packed, of this vector. poly_add_message and
- * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. */
-static inline void poly_prefetch(workspace *w, const uint8_t *packed);
 /* acc = sum of NTT(Noise(sigma, j)) * s[j], for eta = ETA1. */
 static inline void poly_mul_noise(workspace *w, const operand *s, seed sigma);
-/* acc = acc * Unpack(packed), where RANK is 1 and no operand is in use. */
+/* acc = acc * Unpack(packed), from the ciphertext, where RANK is 1 and no operand is in use. */
 static inline void poly_mul_in_place(workspace *w, const uint8_t *packed);
 
-/* ---- Out of the NTT domain, straight after a product other than poly_lwe ---- */
+/* ---- Out of the NTT domain, straight after a product ---- */
 
 /* acc = INTT(acc) + Noise(sigma, nonce), for eta = ETA2. */
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce);
-/* acc = INTT(acc) - Decompress_bits(Unpack_bits(bytes)). */
+/* acc = INTT(acc) - Decompress_bits(Unpack_bits(bytes)), from the ciphertext. */
 static inline void poly_intt_sub_compressed(workspace *w, const uint8_t *bytes, unsigned bits);
 /* key = Rec(INTT(acc), Unpack_2(hints)). Spends the accumulator. */
 static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hints);

@@ -10,6 +10,7 @@ from kemsoc.spec import tables
 from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import TOO_LARGE, Lizard
 from kemsoc.spec.schemes import RINGS, SCHEMES, Family, Layout, Scheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, find_size
 
 from .lizard import sources as lizard
 
@@ -60,8 +61,13 @@ class Sources:
     include_dirs: tuple[Path, ...]
 
 
-def generate(backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.values()) -> Sources:
-    """Writes the generated part of the library into the folder `out`, and lists the whole of it."""
+def generate(
+    backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.values(), *, butterflies: int = DEFAULT_BUTTERFLIES
+) -> Sources:
+    """Writes the generated part of the library into the folder `out`, and lists the whole of it.
+
+    The back end `accel` drives an accelerator with so many `butterflies`.
+    """
     if backend not in _BACKENDS:
         raise InputError(f"there is no back end {backend!r}; choose from {', '.join(_BACKENDS)}")
     schemes = tuple(schemes)
@@ -75,7 +81,7 @@ def generate(backend: str, out: Path, schemes: Iterable[AnyScheme] = SCHEMES.val
     if backend == "accel":
         from kemsoc.sw.driver import isa_header  # late, so that only this back end needs Amaranth
 
-        generated["accelerator_isa.h"] = isa_header.render()
+        generated["accelerator_isa.h"] = isa_header.render(find_size(butterflies), over_rings)
     else:
         generated |= tables.render(rings, pieces="kernels/small" in folders)
 
@@ -107,7 +113,7 @@ def reads(backend: str, schemes: Iterable[AnyScheme]) -> list[str]:
     if any(isinstance(scheme, Lizard) for scheme in schemes):
         in_sw += ["lizard", *(f"{folder}/matrix" for folder in folders)]
     return [
-        *(f"spec/{name}.py" for name in ("any_scheme", "schemes", "lizard", "tables")),
+        *(f"spec/{name}.py" for name in ("any_scheme", "schemes", "lizard", "sizes", "tables")),
         *(f"sw/{part}" for part in in_sw),
         *(part for folder in folders for part in _ALSO_READS.get(folder, ())),
     ]

@@ -1,17 +1,28 @@
 """The accelerator's commands. The decoder, the driver's header and the reference tables derive from these.
 
-A command is one 32-bit word: the engine in its low bits, then the opcode, then that engine's fields.
+A command is one 32-bit word: the engine in its low bits, then the opcode, then that engine's fields. The commands are
+the same for every size. Their fields have room for lengths in bytes, for 20-bit coefficients, for vectors of eight
+polynomials and for 128 slots, though a build may refuse such values.
 """
 
 from dataclasses import dataclass
 
 from amaranth.lib import data, enum
 
+from kemsoc.spec.schemes import Scheme
+
 SEEDS = 8
-SEED_LANES = 4  # a seed is four 64-bit lanes
-OPERAND_ENTRIES = 1024  # the operand store holds this many entries, in slots of one polynomial
-BLOCK_ENTRIES = 256  # the transfer engine counts entries in these blocks
-MAX_WIDTH = 14
+SLOT_COEFFICIENTS = 256  # the store has slots of this size, and the transfer engine counts in the same blocks
+VECTOR_SLOTS = 4  # slots form vectors; a command's polynomials lie within one
+
+
+class Vector(enum.IntEnum):
+    """The first slot of each vector. A pass can read an accumulator and any other polynomial at once."""
+
+    ACCUMULATORS = 0 * VECTOR_SLOTS  # products are summed here
+    SPARE = 1 * VECTOR_SLOTS
+    OPERANDS = 2 * VECTOR_SLOTS  # products read these,
+    TWISTED = 3 * VECTOR_SLOTS  # and where they wrap round, these copies of them
 
 
 class Engine(enum.Enum, shape=2):
@@ -21,95 +32,138 @@ class Engine(enum.Enum, shape=2):
 
 
 class HashOp(enum.Enum, shape=4):
-    START = 0
-    ABSORB_SEED = 1
-    ABSORB_INPUT = 2
-    PAD = 3
-    SQUEEZE = 4
-    LOAD_SEED = 5
-    SEND_SEED = 6
-    REPLACE = 7
+    ABSORB_SEED = 0
+    ABSORB_INPUT = 1
+    FINISH = 2
+    SQUEEZE = 3
+    LOAD_SEEDS = 4
+    SEND_SEEDS = 5
+    REPLACE = 6
+    KEYSTREAM = 7
     SAMPLE = 8
-    SEND_KEYSTREAM = 9
+    SAMPLE_AHEAD = 9
 
 
-class Function(enum.Enum, shape=2):
+class Function(enum.Enum, shape=3):
     SHA3_256 = 0
     SHA3_512 = 1
     SHAKE128 = 2
     SHAKE256 = 3
 
 
-class Distribution(enum.Enum, shape=3):
+class Distribution(enum.Enum, shape=4):
+    """What one hash yields. `SAMPLINGS` has the details."""
+
     UNIFORM12 = 0
     UNIFORM16 = 1
-    UNIFORM16_SIGNED = 2
-    BINOMIAL2 = 4
-    BINOMIAL3 = 5
-    BINOMIAL8 = 6
-    BINOMIAL16 = 7
+    UNIFORM16_OF_64 = 2
+    UNIFORM16_OF_1024 = 3
+    SIGNED16_OF_64 = 4
+    BINOMIAL2 = 8
+    BINOMIAL3 = 9
+    BINOMIAL8_OF_64 = 10
+    BINOMIAL16_OF_1024 = 11
 
 
-class Batch(enum.Enum, shape=2):
-    """How many entries come from each hash."""
+@dataclass(frozen=True)
+class Sampling:
+    """Uniform if `eta` is 0, and otherwise a centred binomial."""
 
-    WHOLE = 0
-    OF_64 = 1
-    OF_256 = 2
+    function: Function | None  # None for ChaCha20
+    coefficients: int  # from one hash
+    bits: int  # that one candidate takes of the hash
+    eta: int = 0
+    signed: bool = False
+
+
+SAMPLINGS = {
+    Distribution.UNIFORM12: Sampling(Function.SHAKE128, 256, bits=12),
+    Distribution.UNIFORM16: Sampling(Function.SHAKE128, 256, bits=16),
+    Distribution.UNIFORM16_OF_64: Sampling(Function.SHAKE128, 64, bits=16),
+    Distribution.UNIFORM16_OF_1024: Sampling(Function.SHAKE128, 1024, bits=16),
+    Distribution.SIGNED16_OF_64: Sampling(Function.SHAKE128, 64, bits=16, signed=True),
+    Distribution.BINOMIAL2: Sampling(Function.SHAKE256, 256, bits=4, eta=2),
+    Distribution.BINOMIAL3: Sampling(Function.SHAKE256, 256, bits=6, eta=3),
+    Distribution.BINOMIAL8_OF_64: Sampling(Function.SHAKE256, 64, bits=16, eta=8),
+    Distribution.BINOMIAL16_OF_1024: Sampling(None, 1024, bits=32, eta=16),
+}
+
+
+def uniform_of(scheme: Scheme) -> Distribution:
+    uniform = scheme.uniform
+    return _named(Sampling(Function.SHAKE128, uniform.block or scheme.ring.n, uniform.bits, signed=uniform.signed))
+
+
+def noise_of(scheme: Scheme, eta: int) -> Distribution:
+    function = None if scheme.noise.chacha else Function.SHAKE256
+    return _named(Sampling(function, scheme.noise.block or scheme.ring.n, 2 * eta, eta))
+
+
+def _named(sampling: Sampling) -> Distribution:
+    for distribution, each in SAMPLINGS.items():
+        if each == sampling:
+            return distribution
+    raise ValueError(f"the accelerator has no distribution for {sampling}")
+
+
+class Suffix(enum.Enum, shape=2):
+    """Which counters follow the seed in a sampling hash, a byte each."""
+
+    NONE = 0
+    INNER = 1
+    INNER_OUTER = 2
+    OUTER_INNER = 3
+
+
+class Recipient(enum.Enum, shape=1):
+    """What becomes of 32 bytes of a hash."""
+
+    SEED = 0  # they replace the seed
+    CHECK = 1  # they must equal the seed, or the status bit `rejected` is set; so they must be public
 
 
 class ArithmeticOp(enum.Enum, shape=4):
     LOAD = 0
     ADD = 1
-    SCALE = 2
-    SCALE_ADD = 3
-    NTT = 4
-    INTT = 5
-    KEEP = 6
-    KEEP_STREAM = 7
-    MULTIPLY = 8
-    FORGET = 9
+    ADD_SCALED = 2
+    NTT = 3
+    INTT = 4
+    PREPARE = 5
+    MULTIPLY = 6
 
 
-class Source(enum.Enum, shape=1):
-    SAMPLER = 0
-    UNPACKER = 1
+class Source(enum.Enum, shape=2):
+    """The FIFO from which an arithmetic command takes its stream."""
 
-
-class Factor(enum.Enum, shape=2):
-    ONE = 0
-    UNTWIST = 1  # entry by entry, what turns the result of INTT into the true inverse
-    MU = 2  # 2^-16
-    MU_INVERSE = 3
+    NONE = 0
+    UNPACKED = 1
+    SAMPLED = 2
+    SAMPLED_AHEAD = 3
 
 
 class TransferOp(enum.Enum, shape=4):
-    READ = 0
-    PUT_SEED = 1
+    MOVE = 0
+    UNPACK = 1
     PACK = 2
-    UNPACK = 3
-    CHECK = 4
-    ENCODE = 5
-    DECODE = 6
-    LOOP = 7
-    VERDICT = 8
-    DITHER = 9
-    HELP = 10
-    PUT_HINTS = 11
-    GET_HINTS = 12
-    RECONCILE = 13
+    LOOP = 3
+    REPORT = 4
+    DECODE = 5
+    DITHER = 6
+    HELP = 7
+    PUT_HINTS = 8
+    GET_HINTS = 9
+    RECONCILE = 10
 
 
-class Action(enum.Enum, shape=2):
-    """What becomes of the bytes that a command produces. If they are compared, `to_hash` sends those in memory."""
+class Origin(enum.Enum, shape=2):
+    """Where a transfer command's bytes come from."""
 
-    NONE = 0
-    WRITE = 1
-    COMPARE = 2  # a difference from memory is secret, and goes to VERDICT
-    REQUIRE = 3  # a difference from memory is public, and sets the status bit `rejected`
+    MEMORY = 0
+    HASH = 1
+    SAVED = 2
 
 
-class Coding(enum.Enum, shape=2):
+class Coding(enum.Enum, shape=3):
     RAW = 0
     ROUNDED = 1  # Compress or Decompress
     NEGATED = 2  # minus Decompress
@@ -124,34 +178,45 @@ def _layout(op: type[enum.Enum], **fields: tuple[object, int]) -> data.FlexibleL
 # Fields that no command uses together may share bits.
 HASH = _layout(
     HashOp,
-    seed=(range(SEEDS), 6),
-    function=(Function, 9),
-    distribution=(Distribution, 9),
-    other=(range(SEEDS), 9),
-    extra=(2, 12),
-    batch=(Batch, 14),
-    units=(7, 16),
-    byte0=(8, 16),
-    byte1=(8, 24),
+    function=(Function, 6),
+    with_byte=(1, 9),
+    recipient=(Recipient, 10),
+    length=(13, 11),
+    seed=(range(SEEDS), 12),
+    other=(range(SEEDS), 6),
+    count=(3, 6),
+    repeat=(1, 9),
+    byte=(8, 24),
+    distribution=(Distribution, 6),
+    suffix=(Suffix, 10),
+    inner=(4, 15),
+    outer=(4, 19),
+    row_length=(3, 23),
+    hashes=(6, 26),
 )
 ARITHMETIC = _layout(
     ArithmeticOp,
     source=(Source, 6),
-    emit=(1, 7),
-    factor=(Factor, 8),
-    slot=(2, 8),
-    scrambled=(1, 10),
-    fresh=(1, 10),
+    output=(1, 8),
+    prepare=(1, 9),
+    fresh=(1, 9),
+    slot=(7, 10),
+    other=(7, 17),
+    count=(4, 24),
+    terms=(4, 28),
 )
 TRANSFER = _layout(
     TransferOp,
-    action=(Action, 6),
-    to_hash=(1, 8),
-    hold=(1, 9),
-    coding=(Coding, 10),
-    width=(4, 12),
-    units=(7, 16),
-    blocks=(7, 16),
+    origin=(Origin, 6),
+    to_memory=(1, 8),
+    to_hash=(1, 9),
+    save=(1, 10),
+    compare=(1, 11),
+    check=(1, 11),
+    length=(13, 12),
+    width=(5, 12),
+    coding=(Coding, 17),
+    blocks=(4, 20),
 )
 LAYOUTS = {Engine.HASH: HASH, Engine.ARITHMETIC: ARITHMETIC, Engine.TRANSFER: TRANSFER}
 
@@ -174,60 +239,108 @@ def _commands(engine: Engine, *rows: tuple[enum.Enum, str, str]) -> dict[str, Co
     return {op.name: Command(engine, op, tuple(fields.split()), effect) for op, fields, effect in rows}
 
 
+_SAMPLE_FIELDS = "seed distribution suffix inner outer row_length hashes"
+_DESTINATIONS = "to_memory to_hash save compare"
+
 COMMANDS = {
     **_commands(
         Engine.HASH,
-        (HashOp.START, "function extra byte0", "Clears the sponge. If `extra` is 1, absorbs `byte0`."),
-        (HashOp.ABSORB_SEED, "seed", "Absorbs the seed."),
-        (HashOp.ABSORB_INPUT, "units", "Absorbs `units` × 32 bytes from the transfer engine."),
-        (HashOp.PAD, "extra byte0 byte1", "Absorbs `extra` bytes (none if START had one), and pads."),
-        (HashOp.SQUEEZE, "seed", "Sets the seed to the next 32 bytes of the hash."),
-        (HashOp.LOAD_SEED, "seed", "Sets the seed to 32 bytes from the transfer engine."),
-        (HashOp.SEND_SEED, "seed", "Sends the seed to the transfer engine."),
-        (HashOp.REPLACE, "seed other", "Takes a verdict. If there was a difference, copies `other` to the seed."),
+        (
+            HashOp.ABSORB_SEED,
+            "function with_byte byte seed",
+            "Absorbs the seed. If no hash is open, this opens one of `function`, which `with_byte` begins with `byte`.",
+        ),
+        (HashOp.ABSORB_INPUT, "function with_byte byte length", "The same for `length` bytes from the transfer engine."),
+        (
+            HashOp.FINISH,
+            "function with_byte byte recipient seed",
+            "Ends the hash, `with_byte` after `byte`. Its first 32 bytes go to `recipient`.",
+        ),
+        (HashOp.SQUEEZE, "recipient seed", "Straight after that: the same for the next 32 bytes of its first block."),
+        (HashOp.LOAD_SEEDS, "seed count", "Sets `count` seeds in a row to bytes from the transfer engine."),
+        (
+            HashOp.SEND_SEEDS,
+            "seed count repeat",
+            "Sends `count` seeds in a row to the transfer engine, or with `repeat` the same one `count` times.",
+        ),
+        (HashOp.REPLACE, "seed other", "Takes a `REPORT`. If there was a difference, copies `other` to the seed."),
+        (
+            HashOp.KEYSTREAM,
+            "seed other byte",
+            "Sets the seed to 32 bytes of ChaCha20, with `other` as the key and `byte` as the last of the nonce.",
+        ),
         (
             HashOp.SAMPLE,
-            "seed distribution extra byte0 byte1 batch",
-            "Sends a polynomial to the arithmetic engine. It comes from SHAKE128 (uniform) or SHAKE256 (binomial) of "
-            "the seed and `extra` bytes, the last of which counts up with each batch. BINOMIAL16 comes from ChaCha20, "
-            "with `byte0` as the first byte of the nonce. Clears the sponge. Uniform entries are not reduced, so they "
-            "may only be multiplied.",
+            _SAMPLE_FIELDS,
+            "Sends the coefficients of `hashes` hashes to the FIFO `SAMPLED`. Each is of the seed and the counters "
+            "that `suffix` names; for ChaCha20, `inner` is the first byte of the nonce. After each, `inner` counts up. "
+            "At a `row_length` other than 0 it returns to 0, and `outer` counts up. Uniform 16-bit coefficients are "
+            "not reduced, so they may only be multiplied.",
         ),
-        (
-            HashOp.SEND_KEYSTREAM,
-            "seed byte0",
-            "Sends 32 bytes of ChaCha20, with `byte0` as the last byte of the nonce, to the transfer engine. "
-            "Clears the sponge.",
-        ),
+        (HashOp.SAMPLE_AHEAD, _SAMPLE_FIELDS, "The same, to the FIFO `SAMPLED_AHEAD`, and not from ChaCha20."),
     ),
     **_commands(
         Engine.ARITHMETIC,
-        (ArithmeticOp.LOAD, "source factor emit", "acc = stream · factor"),
-        (ArithmeticOp.ADD, "source factor scrambled emit", "acc = acc + stream · factor"),
-        (ArithmeticOp.SCALE, "factor scrambled emit", "acc = acc · factor"),
-        (ArithmeticOp.SCALE_ADD, "source factor scrambled emit", "acc = acc · factor + stream, for entries up to q"),
-        (ArithmeticOp.NTT, "", "acc = NTT(acc)"),
-        (ArithmeticOp.INTT, "", "acc = INTT(acc) / UNTWIST; in a complete ring, its words are then scrambled"),
-        (ArithmeticOp.KEEP, "slot emit", "operand[slot] = acc"),
-        (ArithmeticOp.KEEP_STREAM, "source slot emit", "acc = operand[slot] = stream, for entries below 2q"),
-        (ArithmeticOp.MULTIPLY, "source slot fresh emit", "acc = (0 if `fresh` else acc) + stream ⊗ operand[slot]"),
-        (ArithmeticOp.FORGET, "", "Wipes the operands, while later commands go on."),
+        (ArithmeticOp.LOAD, "slot count source output", "x = stream, for coefficients below 2q"),
+        (ArithmeticOp.ADD, "slot count source output", "x = x + stream, for coefficients up to q"),
+        (ArithmeticOp.ADD_SCALED, "slot other count output", "x = x + y / 2¹⁶, where y is among the accumulators and x is not"),
+        (
+            ArithmeticOp.NTT,
+            "slot count source prepare output",
+            "x = NTT(stream), or NTT(x) if there is no `source`. With `prepare`, `PREPARE` follows.",
+        ),
+        (
+            ArithmeticOp.INTT,
+            "slot other count source output",
+            "x = INTT(y) + stream, for coefficients up to q. It spoils y, which in a complete ring may not be x.",
+        ),
+        (
+            ArithmeticOp.PREPARE,
+            "slot count prepare output",
+            "With `prepare`, makes x ready to be an operand, which in a complete ring it always is.",
+        ),
+        (
+            ArithmeticOp.MULTIPLY,
+            "slot other count terms source fresh output",
+            "For each of the `count` polynomials of x: adds to it, or if `fresh` to 0, the product of each of the "
+            "`terms` operands of y with the stream's next polynomial.",
+        ),
     ),
     **_commands(
         Engine.TRANSFER,
-        (TransferOp.READ, "units", "Sends `units` × 32 bytes of memory to the hash engine."),
-        (TransferOp.PUT_SEED, "action to_hash", "Puts 32 bytes from the hash engine."),
-        (TransferOp.PACK, "blocks width coding action to_hash hold", "Packs emitted entries, and puts the bytes."),
-        (TransferOp.UNPACK, "blocks width coding", "Unpacks memory, and sends the entries to the arithmetic engine."),
-        (TransferOp.CHECK, "blocks width", "Unpacks memory, and sets `rejected` if a field is q or more."),
-        (TransferOp.ENCODE, "coding", "Like UNPACK, for 256 entries of one bit from the hash engine."),
-        (TransferOp.DECODE, "", "Sends Decode of an emitted polynomial to the hash engine, and wipes the hints."),
-        (TransferOp.LOOP, "blocks width", "Sends emitted entries back to the arithmetic engine."),
-        (TransferOp.VERDICT, "", "Tells the hash engine whether any COMPARE has differed. A REPLACE must take it."),
+        (TransferOp.MOVE, f"origin {_DESTINATIONS} length", "Moves `length` bytes."),
+        (
+            TransferOp.UNPACK,
+            "origin to_hash save check width coding blocks",
+            "Unpacks fields of `width` bits for the FIFO `UNPACKED`. With `check`, one of q or more sets `rejected`.",
+        ),
+        (TransferOp.PACK, f"{_DESTINATIONS} width coding blocks", "Packs the arithmetic engine's output."),
+        (TransferOp.LOOP, "blocks", "Sends that output back to the FIFO `UNPACKED`."),
+        (TransferOp.REPORT, "", "Tells the hash engine whether any `compare` has differed. A `REPLACE` must take it."),
+        (TransferOp.DECODE, "", "Sends NewHope's Decode of an output to the hash engine, and wipes the hints."),
         (TransferOp.DITHER, "", "Takes the 256 random bits of HelpRec from the hash engine."),
-        (TransferOp.HELP, "hold", "Computes the hints of an emitted polynomial."),
-        (TransferOp.PUT_HINTS, "action", "Packs the hints, and puts the bytes."),
+        (TransferOp.HELP, "", "Computes the hints of an output."),
+        (TransferOp.PUT_HINTS, "", "Packs the hints into memory."),
         (TransferOp.GET_HINTS, "", "Unpacks the hints from memory."),
-        (TransferOp.RECONCILE, "", "Sends Rec of an emitted polynomial to the hash engine, and wipes the hints."),
+        (TransferOp.RECONCILE, "", "Sends Rec of an output to the hash engine, and wipes the hints."),
     ),
 }
+
+
+def disassemble(word: int) -> str:
+    """The command's name, and those of its fields that are not zero."""
+    for name, command in COMMANDS.items():
+        layout = LAYOUTS[command.engine]
+        if word % 2 ** (layout["op"].offset + layout["op"].width) == command.encode():
+            decoded = layout.from_bits(word)
+            values = {field: decoded[field] for field in command.fields}
+            return " ".join([name, *filter(None, (_shown(layout, *item) for item in values.items()))])
+    raise ValueError(f"{word:#010x} is no command")
+
+
+def _shown(layout: data.FlexibleLayout, field: str, value: int | enum.Enum) -> str:
+    if isinstance(value, enum.Enum):
+        return f"{field}={value.name}"
+    if layout[field].width == 1:
+        return field if value else ""
+    return f"{field}={value}" if value or field in ("seed", "slot", "other") else ""

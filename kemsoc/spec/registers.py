@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from amaranth.lib import data, enum
 
 MAGIC = 0x4B45  # "KE"
-VERSION = 1  # of the registers and the commands together
+VERSION = 2  # of the registers and the commands together
 
 
 class Cause(enum.Enum, shape=4):
@@ -30,14 +30,14 @@ class Register:
     meaning: str
 
 
-IDENTITY = data.StructLayout({"version": 16, "magic": 16})
+IDENTITY = data.StructLayout({"version": 8, "butterflies": 8, "magic": 16})
 STATUS = data.StructLayout({"done": 1, "busy": 1, "rejected": 1, "cause": Cause})
 CONTROL = data.StructLayout({"finish": 1, "abort": 1, "acknowledge": 1})
 WORD = data.StructLayout({"value": 32})
 
 # One 32-bit word each, in this order.
 REGISTERS = (
-    Register("identity", False, IDENTITY, "Constant. The driver refuses any other version than its own."),
+    Register("identity", False, IDENTITY, "Constant. The driver refuses any other version or size than its own."),
     Register(
         "status",
         False,
@@ -46,7 +46,7 @@ REGISTERS = (
         "failed a check, and `cause` why the program ended early. `begin` clears the three.",
     ),
     Register("begin", True, data.StructLayout({"ring": 3}), "Begins a program over this ring."),
-    Register("address", True, WORD, "The byte address for the transfer commands that follow."),
+    Register("address", True, WORD, "Queues the byte address for the transfer commands that follow."),
     Register("command", True, WORD, "Queues a command."),
     Register(
         "control",

@@ -1,28 +1,28 @@
-"""The accelerator: three engines, the FIFOs between them, and the registers."""
+"""The accelerator: its engines, the FIFOs between them, and the registers."""
 
-from amaranth import Cat, Module, ResetInserter, Signal
+from typing import Any
+
+from amaranth import Cat, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import data, wiring
-from amaranth.lib.fifo import SyncFIFOBuffered
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import HASH, Engine
-from kemsoc.spec.registers import MAGIC, REGISTERS, VERSION, Cause
-from kemsoc.spec.schemes import RINGS
+from kemsoc.spec.isa import HASH, Engine, HashOp
+from kemsoc.spec.registers import IDENTITY, MAGIC, REGISTERS, VERSION, Cause
 
 from .activity import ACTIVITY
 from .arithmetic.engine import ArithmeticEngine
+from .capacities import QUEUE_DEPTH, capacities
+from .command_queue import CommandQueue
+from .control import Control
 from .decoder import Decoder
-from .features import RING_SHAPE, SAMPLE_WORD, WORD, Features
+from .dma.window import Window, check_window
+from .dma.wishbone import wishbone_signature
+from .features import Features
 from .fifo import WipedFifo
 from .hash.engine import HashEngine
-from .pipeline import delayed
-from .transfer.dma import WISHBONE, check_window
+from .hash.sequencer import Role
+from .pipeline import staged
 from .transfer.engine import TransferEngine
-
-QUEUE_DEPTH = 128  # commands that may wait for each engine
-BYTE_FIFO_DEPTH = 512  # 4096 bytes
-ENTRY_FIFO_DEPTH = 512  # 4096 entries
-SEED_FIFO_DEPTH = 16  # four seeds
 
 # A register that is written has its `value` and a `strobe` for that cycle.
 REGISTER_PORTS = wiring.Signature(
@@ -39,135 +39,149 @@ class Accelerator(wiring.Component):
     """Runs programs: a write to `begin`, commands, then `finish`.
 
     Each engine runs its own commands in order, and waits only for the FIFOs that it reads and writes. That order is
-    all the scoreboard there is, since every memory belongs to one engine. Outside a program everything is held in
-    reset, which is also what wipes it; an engine that has nothing left to do goes first.
+    all the scoreboard there is, since every memory belongs to one engine.
+
+    registers : Out  At most one is written in a cycle.
+    bus       : Out  DMA's, which stays within `window`.
+    interrupt : Out  Follows `done`, if it is enabled.
+    activity  : Out  For profiles.
     """
 
-    def __init__(self, features: Features, window: tuple[int, ...]) -> None:
+    def __init__(self, features: Features, window: Window) -> None:
         check_window(*window)
-        self._features, self._window = features, window
+        self.features, self._window = features, window
         super().__init__(
-            {"registers": Out(REGISTER_PORTS), "bus": Out(WISHBONE), "interrupt": Out(1), "activity": Out(ACTIVITY)}
+            {
+                "registers": Out(REGISTER_PORTS),
+                "bus": Out(wishbone_signature(features.bus_bits)),
+                "interrupt": Out(1),
+                "activity": Out(ACTIVITY),
+            }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        registers, status, activity = self.registers, self.registers.status, self.activity
-        ring, address = Signal(RING_SHAPE), Signal(32)
-        accepting, finishing, stopped = Signal(), Signal(), Signal(init=1)
-        fault = Signal(Cause)
-
-        hash_, arithmetic = HashEngine(self._features), ArithmeticEngine(self._features)
-        transfer = TransferEngine(self._features, self._window)
-        wiring.connect(m, hash_.verdict, transfer.verdict)
+        features, registers = self.features, self.registers
+        m.submodules.control = control = Control(features)
+        has_helper = features.size.hash_engines > 1
+        engines: dict[str, Any] = {
+            "hash": HashEngine(features, Role.MAIN if has_helper else Role.ALONE),
+            **({"helper": HashEngine(features, Role.HELPER)} if has_helper else {}),
+            "arithmetic": ArithmeticEngine(features),
+            "transfer": TransferEngine(features, self._window, capacities(features)["saved"].depth),
+        }
+        transfer = engines["transfer"]
         wiring.connect(m, transfer.bus, wiring.flipped(self.bus))
-        fifos = {}
-        for name, shape, depth, writer, reader in (
-            ("to_hash", 64, BYTE_FIFO_DEPTH, transfer.to_hash, hash_.i),
-            ("from_hash", 64, SEED_FIFO_DEPTH, hash_.o, transfer.from_hash),
-            ("samples", SAMPLE_WORD, ENTRY_FIFO_DEPTH, hash_.samples, arithmetic.samples),
-            ("unpacked", WORD, ENTRY_FIFO_DEPTH, transfer.o, arithmetic.i),
-            ("emitted", WORD, ENTRY_FIFO_DEPTH, arithmetic.o, transfer.i),
-        ):
-            fifos[name] = fifo = WipedFifo(shape, depth)
-            m.submodules[name] = ResetInserter(stopped)(fifo)
-            wiring.connect(m, writer, fifo.i)
-            wiring.connect(m, fifo.o, reader)
-        m.d.comb += fifos["emitted"].hold.eq(transfer.hold), fifos["emitted"].rewind.eq(transfer.rewind)
-        m.d.sync += arithmetic.room.eq(fifos["emitted"].level < ENTRY_FIFO_DEPTH - 2 * arithmetic.LATENCY)
+        fifos = self._join(m, engines, control.stopped)
+        queues = self._queue_commands(m, engines, control)
 
-        m.submodules.decoder = decoder = Decoder(self._features)
-        m.d.comb += decoder.ring.eq(ring), decoder.word.eq(registers.command.value)
-        # Stage 1 of a command: it has been checked.
-        word1, cause1 = delayed(m, registers.command.value.value), delayed(m, decoder.cause)
-        command1, finish1 = Signal(), Signal()
-        control = registers.control
-        m.d.sync += command1.eq(registers.command.strobe), finish1.eq(control.strobe & control.value.finish)
-        with m.If(command1):
-            m.d.comb += fault.eq(cause1)
-
-        retired = Signal(len(Engine))
-        for engine, unit, done in zip(Engine, (hash_, arithmetic, transfer), retired, strict=True):
-            name = engine.name.lower()
-            queue = SyncFIFOBuffered(width=len(unit.commands.payload.as_value()), depth=QUEUE_DEPTH + 1)
-            m.submodules[f"{name}_queue"] = ResetInserter(stopped)(queue)
+        # An engine that has nothing left to do is reset at once, so that its wipe hides behind the others' work.
+        retired = Signal(len(engines))
+        for (name, engine), done in zip(engines.items(), retired, strict=True):
             in_reset = Signal(init=1, name=f"{name}_in_reset")
-            m.submodules[name] = ResetInserter(in_reset)(unit)
-            m.d.comb += [
-                unit.ring.eq(ring),
-                queue.w_data.eq(Cat(word1, address)),
-                queue.w_en.eq(command1 & accepting & (HASH(word1).engine == engine) & (cause1 == Cause.NONE)),
-                queue.r_en.eq(unit.commands.ready | ~unit.commands.valid),
-            ]
-            # A block RAM's output comes too late in the cycle to be decoded, so the next command waits in a register.
-            waiting = unit.commands
-            with m.If(queue.r_en):
-                m.d.sync += waiting.payload.eq(queue.r_data), waiting.valid.eq(queue.r_rdy)
-            with m.If(stopped):
-                m.d.sync += waiting.valid.eq(0)
-            with m.If(queue.w_en & ~queue.w_rdy):
-                m.d.comb += fault.eq(Cause.QUEUE_FULL)
-            m.d.comb += done.eq(finishing & (queue.level == 0) & ~waiting.valid & unit.idle)
-            m.d.sync += in_reset.eq(stopped | done)
+            m.submodules[name] = ResetInserter(in_reset)(engine)
+            m.d.comb += engine.ring.eq(control.ring)
+            idle = control.finishing & queues[name].empty & engine.idle
+            m.d.sync += done.eq(idle)
+            m.d.sync += in_reset.eq(control.stopped | idle)
+        m.d.comb += control.drained.eq(retired.all())
+        m.d.sync += control.clean.eq(Cat(unit.clean for unit in (*engines.values(), *fifos)).all())
+        m.d.comb += control.rejected.eq(engines["hash"].rejected | transfer.rejected)
 
-            shown = activity[f"{name}_engine"]
-            with m.If(waiting.valid & waiting.ready):
-                op = HASH(waiting.payload.as_value()[:32]).op
-                m.d.sync += shown.op.as_value().eq(op.as_value()), shown.count.eq(~shown.count)
-            with m.If(waiting.ready):
-                m.d.sync += shown.busy.eq(waiting.valid)
-
+        with m.If(Cat(queue.overflow for queue in queues.values()).any()):
+            m.d.comb += control.fault.eq(Cause.QUEUE_FULL)
         with m.If(transfer.outside):
-            m.d.comb += fault.eq(Cause.OUTSIDE_WINDOW)
+            m.d.comb += control.fault.eq(Cause.OUTSIDE_WINDOW)
         with m.If(transfer.bus_error):
-            m.d.comb += fault.eq(Cause.BUS_ERROR)
-        with m.If((registers.begin.strobe & status.busy) | (command1 & ~accepting)):
-            m.d.comb += fault.eq(Cause.OUT_OF_ORDER)
-        with m.If(control.strobe & control.value.abort):
-            m.d.comb += fault.eq(Cause.ABORTED)
-        with m.If((fault != Cause.NONE) & (status.cause == Cause.NONE)):
-            m.d.sync += status.cause.eq(fault)
-        with m.If(transfer.rejected):
-            m.d.sync += status.rejected.eq(1)
-        with m.If(control.strobe & control.value.acknowledge):
-            m.d.sync += status.done.eq(0)
+            m.d.comb += control.fault.eq(Cause.BUS_ERROR)
+        with m.If(registers.control.strobe & registers.control.value.abort):
+            m.d.comb += control.fault.eq(Cause.ABORTED)
 
-        # Reset takes two cycles to reach the engines, and only then does `clean` tell the truth.
-        settling = Signal(2)
-        clean = delayed(m, Cat(unit.clean for unit in (hash_, arithmetic, transfer, *fifos.values())).all())
-        m.d.sync += settling.eq(Cat(stopped, settling))
-        busy, began = Signal(init=1), Signal()
-        m.d.comb += status.busy.eq(busy)
-        with m.If(~busy):
-            with m.If(registers.begin.strobe):
-                chosen = registers.begin.value.ring
-                built = Cat(chosen == RINGS.index(each) for each in self._features.rings).any()
-                m.d.sync += ring.eq(chosen), busy.eq(1), began.eq(1), accepting.eq(built), stopped.eq(~built)
-                m.d.sync += status.done.eq(0), status.rejected.eq(0), status.cause.eq(Cause.NONE)
-                with m.If(~built):
-                    m.d.sync += status.cause.eq(Cause.UNSUPPORTED)
-        with m.Elif(stopped):
-            with m.If(clean & settling.all()):
-                m.d.sync += busy.eq(0), status.done.eq(began)
-        with m.Elif(retired.all() | (status.cause != Cause.NONE)):
-            m.d.sync += stopped.eq(1), accepting.eq(0), finishing.eq(0)
-        with m.Elif(finish1):
-            m.d.sync += accepting.eq(0), finishing.eq(1)
+        m.d.comb += control.begin.eq(registers.begin.strobe)
+        m.d.comb += control.chosen_ring.eq(registers.begin.value.ring)
+        m.d.comb += control.acknowledge.eq(registers.control.strobe & registers.control.value.acknowledge)
+        # Like a command, it takes a cycle to arrive.
+        m.d.sync += control.finish.eq(registers.control.strobe & registers.control.value.finish)
+        m.d.comb += registers.status.eq(control.status)
+        identity = {"magic": MAGIC, "version": VERSION, "butterflies": features.size.butterflies}
+        m.d.comb += registers.identity.eq(IDENTITY.const(identity))
 
-        enabled = Signal()
+        enabled = Signal()  # the interrupt
         with m.If(registers.interrupt.strobe):
             m.d.sync += enabled.eq(registers.interrupt.value.enable)
-        with m.If(registers.address.strobe):
-            m.d.sync += address.eq(registers.address.value)
-        m.d.comb += [
-            self.interrupt.eq(enabled & status.done),
-            registers.identity.eq(registers.identity.shape().const({"magic": MAGIC, "version": VERSION})),
-            activity.queueing.eq(accepting),
-            activity.dma.eq(self.bus.cyc),
-            activity.hashing.eq(hash_.hashing),
-            activity.sampling.eq(hash_.sampling),
-            activity.arithmetic.eq(arithmetic.computing),
-            activity.coding.eq(transfer.coding),
-            activity.wiping.eq(busy & stopped),
-        ]
+        m.d.comb += self.interrupt.eq(enabled & control.status.done)
+
+        self._show_activity(m, engines, control)
         return m
+
+    def _join(self, m: Module, engines: dict[str, Any], stopped: Signal) -> list[WipedFifo]:
+        """Puts the FIFOs between the engines."""
+        hash_, arithmetic, transfer = engines["hash"], engines["arithmetic"], engines["transfer"]
+        ends = {
+            "to_hash": (transfer.to_hash, hash_.i),
+            "from_hash": (hash_.o, transfer.from_hash),
+            "unpacked": (transfer.o, arithmetic.streams.unpacked),
+            "output": (arithmetic.o, transfer.i),
+            "sampled": (hash_.samples[0], arithmetic.streams.sampled),
+        }
+        if self.features.size.sample_fifos > 1:
+            ends["sampled_ahead"] = (engines.get("helper", hash_).samples[1], arithmetic.streams.sampled_ahead)
+        if "helper" in engines:
+            ends["to_helper"] = (hash_.to_helper, engines["helper"].i)
+
+        fifos = []
+        for name, (writer, reader) in ends.items():
+            capacity = capacities(self.features)[name]
+            fifos.append(WipedFifo(writer.payload.shape(), capacity.depth, margin=capacity.margin))
+            m.submodules[name] = ResetInserter(stopped)(fifos[-1])
+            wiring.connect(m, writer, fifos[-1].i)
+            wiring.connect(m, reader, fifos[-1].o)
+        return fifos
+
+    def _queue_commands(self, m: Module, engines: dict[str, Any], control: Control) -> dict[str, CommandQueue]:
+        """Checks each command, and sends it to the queue of its engine. Addresses go to the transfer engine's."""
+        command, address = self.registers.command, self.registers.address
+        m.submodules.decoder = decoder = Decoder(self.features)
+        m.d.comb += decoder.ring.eq(control.ring)
+        m.d.comb += decoder.word.eq(command.value)
+
+        # Stage 1: it has been checked.
+        word1 = staged(m, Mux(address.strobe, address.value, command.value), "word", first=0, last=1)[1]
+        is_command1 = staged(m, command.strobe, "is_command", first=0, last=1)[1]
+        is_address1 = staged(m, address.strobe, "is_address", first=0, last=1)[1]
+        queued1 = is_command1 & control.accepting & (decoder.cause == Cause.NONE)
+        with m.If(is_command1):
+            m.d.comb += control.fault.eq(Mux(control.accepting, decoder.cause, Cause.OUT_OF_ORDER))
+        m.d.sync += self.activity.command.eq(Mux(queued1, word1, 0))
+
+        def is_for(engine: Engine) -> Value:
+            return queued1 & (HASH(word1).engine == engine)
+
+        takes = {
+            "hash": is_for(Engine.HASH),
+            "helper": is_for(Engine.HASH) & (HASH(word1).op == HashOp.SAMPLE_AHEAD),
+            "arithmetic": is_for(Engine.ARITHMETIC),
+            "transfer": is_for(Engine.TRANSFER) | (is_address1 & control.accepting),
+        }
+        queues = {}
+        for name, engine in engines.items():
+            queues[name] = queue = CommandQueue(engine.commands.payload.shape(), QUEUE_DEPTH)
+            m.submodules[f"{name}_queue"] = ResetInserter(control.stopped)(queue)
+            m.d.comb += queue.i.payload.eq(Cat(word1, is_address1))
+            m.d.comb += queue.i.valid.eq(takes[name])
+            wiring.connect(m, queue.o, engine.commands)
+        return queues
+
+    def _show_activity(self, m: Module, engines: dict[str, Any], control: Control) -> None:
+        activity = self.activity
+        m.d.comb += activity.queueing.eq(control.accepting)
+        m.d.comb += activity.dma.eq(self.bus.cyc)
+        m.d.comb += activity.hashing.eq(engines["hash"].hashing)
+        m.d.comb += activity.sampling.eq(engines["hash"].sampling)
+        m.d.comb += activity.arithmetic.eq(engines["arithmetic"].computing)
+        m.d.comb += activity.coding.eq(engines["transfer"].coding)
+        m.d.comb += activity.wiping.eq(control.status.busy & control.stopped)
+        if "helper" in engines:
+            m.d.comb += activity.helping.eq(engines["helper"].hashing | engines["helper"].sampling)
+        for name, engine in engines.items():
+            m.d.comb += activity[f"{name}_engine"].eq(engine.shown)

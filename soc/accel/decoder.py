@@ -1,29 +1,43 @@
 """Checks each command before it is queued."""
 
-from amaranth import Cat, Const, Module, Signal, Value
-from amaranth.lib import data, wiring
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, enum, wiring
 from amaranth.lib.wiring import In, Out
 
 from kemsoc.spec.isa import (
-    BLOCK_ENTRIES,
+    ARITHMETIC,
     COMMANDS,
+    HASH,
     LAYOUTS,
-    MAX_WIDTH,
-    OPERAND_ENTRIES,
-    Batch,
+    SAMPLINGS,
+    SLOT_COEFFICIENTS,
+    TRANSFER,
+    VECTOR_SLOTS,
+    ArithmeticOp,
     Coding,
     Command,
     Distribution,
-    Engine,
+    Function,
+    HashOp,
+    Origin,
+    Source,
+    TransferOp,
+    Vector,
 )
 from kemsoc.spec.registers import Cause
-from kemsoc.spec.schemes import Layout
+from kemsoc.spec.schemes import RINGS, SEED_BYTES, Layout, Ring
 
-from .features import RING_SHAPE, Features
-from .transfer.compression import MAX_COMPRESSED, compressed_widths
+from .features import RING_SHAPE, Features, slots_of
+from .hash.jobs import MESSAGE_FUNCTIONS
+from .pipeline import among
 
-MAX_BLOCKS = OPERAND_ENTRIES // BLOCK_ENTRIES
-RECONCILIATION = ("DITHER", "HELP", "PUT_HINTS", "GET_HINTS", "RECONCILE")
+
+class Rule(NamedTuple):
+    sound: Any  # the operands have a meaning
+    built: Any = True  # this build has what they ask for
 
 
 def _unused_bits(command: Command) -> int:
@@ -34,12 +48,17 @@ def _unused_bits(command: Command) -> int:
     return mask
 
 
-def _among(value: Value, choices: object) -> Value:
-    return Cat(value == choice for choice in choices).any()
+def _whole_seeds(length: Value) -> Value:
+    return length[: (SEED_BYTES - 1).bit_length()] == 0
 
 
 class Decoder(wiring.Component):
-    """What is wrong with `word`, if anything. Combinational, but a cycle behind `ring`."""
+    """Every opcode has a rule, and the bits that it does not use must be zero.
+
+    ring  : In   That of the program.
+    word  : In   A command.
+    cause : Out  What is wrong with it, if anything, in the next cycle.
+    """
 
     def __init__(self, features: Features) -> None:
         self._features = features
@@ -47,53 +66,123 @@ class Decoder(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        features = self._features
-
-        def constant(of: object) -> Value:
-            return features.constant(m, self.ring, of)
-
-        hash_, arithmetic, transfer = (data.View(LAYOUTS[engine], self.word) for engine in Engine)
-        slots = constant(lambda ring: OPERAND_ENTRIES // ring.n)
-        in_rows = constant(lambda ring: ring.layout is Layout.ROWS)
-        four_blocks = constant(lambda ring: ring.n == 4 * BLOCK_ENTRIES)
-        exact = constant(lambda ring: sum(1 << width for width in compressed_widths(ring.q)))
-
-        raw = transfer.coding == Coding.RAW
-        entries = (transfer.blocks != 0) & (transfer.blocks <= MAX_BLOCKS)
-        entries &= (transfer.width != 0) & (transfer.width <= MAX_WIDTH)
-        valid = {
-            "START": hash_.extra <= 1,
-            "ABSORB_INPUT": hash_.units != 0,
-            "PAD": hash_.extra <= 2,
-            "SAMPLE": (hash_.extra <= 2) & _among(hash_.batch, Batch) & _among(hash_.distribution, Distribution),
-            "KEEP": arithmetic.slot < slots,
-            "KEEP_STREAM": arithmetic.slot < slots,
-            # A product of rows finishes its entries out of order.
-            "MULTIPLY": (arithmetic.slot < slots) & ~(in_rows & arithmetic.emit),
-            "READ": transfer.units != 0,
-            "PACK": entries & (raw | ((transfer.coding == Coding.ROUNDED) & (exact >> transfer.width)[0])),
-            "UNPACK": entries & (raw | (transfer.width <= MAX_COMPRESSED)),
-            "CHECK": entries,
-            "LOOP": entries,
-            **dict.fromkeys(RECONCILIATION, four_blocks),
+        rules: dict[enum.Enum, Rule] = {
+            **self._hash_rules(HASH(self.word)),
+            **self._arithmetic_rules(ARITHMETIC(self.word)),
+            **self._transfer_rules(TRANSFER(self.word)),
         }
-        built = {
-            "SAMPLE": _among(hash_.distribution, sorted(features.distributions, key=lambda each: each.value)),
-            "SEND_KEYSTREAM": Const(features.chacha),
-            "DECODE": Const(features.decoding),
-            **dict.fromkeys(RECONCILIATION, Const(features.reconciliation)),
-        }
-
-        known, sound, present = Signal(), Signal(), Signal()
-        with m.Switch(Cat(hash_.engine, hash_.op)):
-            for name, command in COMMANDS.items():
+        known = Signal()
+        spare_bits = Signal()  # one that the command does not use is set
+        sound = Signal()
+        built = Signal()
+        m.d.sync += known.eq(0)
+        with m.Switch(Cat(HASH(self.word).engine, HASH(self.word).op)):
+            for command in COMMANDS.values():
                 with m.Case(command.encode()):
-                    m.d.comb += known.eq(1), present.eq(built.get(name, 1))
-                    m.d.comb += sound.eq((self.word & _unused_bits(command) == 0) & valid.get(name, 1))
+                    m.d.sync += known.eq(1)
+                    m.d.sync += spare_bits.eq((self.word & _unused_bits(command)).any())
+                    m.d.sync += sound.eq(rules[command.op].sound)
+                    m.d.sync += built.eq(rules[command.op].built)
+
         with m.If(~known):
             m.d.comb += self.cause.eq(Cause.UNKNOWN_OPCODE)
-        with m.Elif(~sound):
+        with m.Elif(spare_bits | ~sound):
             m.d.comb += self.cause.eq(Cause.BAD_OPERAND)
-        with m.Elif(~present):
+        with m.Elif(~built):
             m.d.comb += self.cause.eq(Cause.UNSUPPORTED)
         return m
+
+    def _in_ring(self, holds: Callable[[Ring], Any]) -> Value:
+        """`holds` of the program's ring."""
+        rings = self._features.rings
+        return Cat(Value.cast(holds(ring)) & (len(rings) == 1 or self.ring == RINGS.index(ring)) for ring in rings).any()
+
+    def _hash_rules(self, command: data.View) -> dict[enum.Enum, Rule]:
+        features = self._features
+        function = Rule(among(command.function, Function), among(command.function, MESSAGE_FUNCTIONS))
+        prefix_built = function.built & (~command.with_byte | features.prefixes)
+        seeds = Rule(command["count"] != 0)
+        sampling_built = among(command.distribution, features.distributions)
+        from_sponge = among(command.distribution, (each for each in Distribution if SAMPLINGS[each].function))
+        return {
+            HashOp.ABSORB_SEED: Rule(function.sound, prefix_built),
+            HashOp.ABSORB_INPUT: Rule(function.sound & (command.length != 0), prefix_built & _whole_seeds(command.length)),
+            HashOp.FINISH: function,
+            HashOp.SQUEEZE: Rule(True),
+            HashOp.LOAD_SEEDS: seeds,
+            HashOp.SEND_SEEDS: seeds,
+            HashOp.REPLACE: Rule(True),
+            HashOp.KEYSTREAM: Rule(True, features.chacha),
+            HashOp.SAMPLE: Rule(among(command.distribution, Distribution) & (command.hashes != 0), sampling_built),
+            HashOp.SAMPLE_AHEAD: Rule(
+                from_sponge & (command.hashes != 0), sampling_built & (features.size.sample_fifos > 1)
+            ),
+        }
+
+    def _arithmetic_rules(self, command: data.View) -> dict[enum.Enum, Rule]:
+        features = self._features
+        place_bits = (VECTOR_SLOTS - 1).bit_length()
+
+        def fits(slot: Value, count: Value) -> Value:
+            """Whether so many polynomials from this slot on are within one vector of the store."""
+
+            def in_ring(ring: Ring) -> Value:
+                firsts = range(0, VECTOR_SLOTS, slots_of(ring))
+                spans = ((first, number + 1) for first in firsts for number in range(len(firsts[firsts.index(first) :])))
+                return Cat((slot[:place_bits] == first) & (count == number) for first, number in spans).any()
+
+            return (slot < features.slots) & self._in_ring(in_ring)
+
+        def is_in(slot: Value, vector: Vector) -> Value:
+            return slot[place_bits:] == vector // VECTOR_SLOTS
+
+        x, y, count = command.slot, command.other, command["count"]
+        x_fits = fits(x, count)
+        has_stream = command.source != Source.NONE
+        stream_built = (command.source != Source.SAMPLED_AHEAD) | (features.size.sample_fifos > 1)
+        may_prepare = x_fits & (~command.prepare | is_in(x, Vector.OPERANDS))
+        # A complete ring's inverse ends by changing the order of the words.
+        may_invert = self._in_ring(lambda ring: ring.layout is not Layout.COMPLETE) | (x[place_bits:] != y[place_bits:])
+        # A product of rows finishes its words out of order.
+        may_output = self._in_ring(lambda ring: ring.layout is not Layout.ROWS) | ~command.output
+        placed = is_in(x, Vector.ACCUMULATORS) & is_in(y, Vector.OPERANDS)
+        scalable = is_in(y, Vector.ACCUMULATORS) & ~is_in(x, Vector.ACCUMULATORS)
+        return {
+            ArithmeticOp.LOAD: Rule(x_fits & has_stream, stream_built),
+            ArithmeticOp.ADD: Rule(x_fits & has_stream, stream_built),
+            ArithmeticOp.ADD_SCALED: Rule(x_fits & fits(y, count) & scalable, features.scaling),
+            ArithmeticOp.NTT: Rule(may_prepare, stream_built),
+            ArithmeticOp.INTT: Rule(x_fits & fits(y, count) & may_invert, stream_built),
+            ArithmeticOp.PREPARE: Rule(may_prepare),
+            ArithmeticOp.MULTIPLY: Rule(x_fits & fits(y, command.terms) & placed & has_stream & may_output, stream_built),
+        }
+
+    def _transfer_rules(self, command: data.View) -> dict[enum.Enum, Rule]:
+        features = self._features
+
+        def coded_as(choices: Callable[[Ring], Iterable[tuple[Coding, int]]]) -> Value:
+            def in_ring(ring: Ring) -> Value:
+                return Cat((command.coding == coding) & (command.width == width) for coding, width in choices(ring)).any()
+
+            return self._in_ring(in_ring)
+
+        has_origin = among(command.origin, Origin)
+        # There is one port to memory, and one to the saved bytes.
+        clashes = Mux(command.origin == Origin.MEMORY, command.to_memory, (command.origin == Origin.SAVED) & command.compare)
+        has_blocks = command.blocks != 0
+        coded = has_blocks & among(command.coding, Coding) & (command.width != 0)
+        may_check = ~command.check | (command.coding == Coding.RAW)
+        reconciling = Rule(self._in_ring(lambda ring: ring.n == 4 * SLOT_COEFFICIENTS), features.reconciliation)
+        return {
+            TransferOp.MOVE: Rule(has_origin & ~clashes & (command.length != 0), _whole_seeds(command.length)),
+            TransferOp.UNPACK: Rule(has_origin & coded & may_check, coded_as(features.unpackings)),
+            TransferOp.PACK: Rule(coded, coded_as(features.packings)),
+            TransferOp.LOOP: Rule(has_blocks),
+            TransferOp.REPORT: Rule(True),
+            TransferOp.DECODE: Rule(True, features.decoding),
+            TransferOp.DITHER: reconciling,
+            TransferOp.HELP: reconciling,
+            TransferOp.PUT_HINTS: reconciling,
+            TransferOp.GET_HINTS: reconciling,
+            TransferOp.RECONCILE: reconciling,
+        }

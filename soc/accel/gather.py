@@ -1,28 +1,38 @@
-"""Joins the narrow words of a stream into words of polynomial memory."""
+"""Joins narrow words into wide ones."""
 
-from amaranth import Cat, Module, Signal
-from amaranth.lib import data, stream, wiring
+from amaranth import Cat, Module, Shape, Signal
+from amaranth.hdl import ShapeLike
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from .features import BUTTERFLIES
+
+def flow(shape: ShapeLike) -> stream.Signature:
+    """A stream that cannot be stalled."""
+    return stream.Signature(shape, always_ready=True)
 
 
 class Gather(wiring.Component):
-    """`o` is valid together with the last part of each word, with no latency. The first part is the lowest."""
+    """Takes a part a cycle, with no latency and no stalls. A word may be a single part.
 
-    def __init__(self, part: data.ArrayLayout) -> None:
-        if BUTTERFLIES % part.length or part.length == BUTTERFLIES:
-            raise ValueError(f"parts of {part.length} entries do not make a word of {BUTTERFLIES}")
-        self._parts = BUTTERFLIES // part.length
-        word = data.ArrayLayout(part.elem_shape, BUTTERFLIES)
-        super().__init__({"i": In(stream.Signature(part)), "o": Out(stream.Signature(word))})
+    i : In   The parts, lowest first.
+    o : Out  The word, which is valid together with its last part.
+    """
+
+    def __init__(self, part: ShapeLike, word: ShapeLike) -> None:
+        self._width = Shape.cast(part).width
+        self._parts, rest = divmod(Shape.cast(word).width, self._width)
+        if rest or self._parts & (self._parts - 1):
+            raise ValueError(f"a word of {word} is not a power of two of parts of {part}")
+        super().__init__({"i": In(flow(part)), "o": Out(flow(word))})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        width = self.i.payload.shape().size
-        earlier, count = Signal(width * (self._parts - 1)), Signal(range(self._parts))
-        m.d.comb += self.o.payload.eq(Cat(earlier, self.i.payload)), self.o.valid.eq(self.i.valid & count.all())
-        m.d.comb += self.i.ready.eq(self.o.ready)
-        with m.If(self.i.valid & self.i.ready):
-            m.d.sync += earlier.eq(self.o.payload.as_value()[width:]), count.eq(count + 1)
+        earlier = Signal(self._width * (self._parts - 1))  # the parts before this one
+        count = Signal(range(self._parts))  # of those that belong to this word
+        word = Cat(earlier, self.i.payload)
+        m.d.comb += self.o.payload.eq(word)
+        m.d.comb += self.o.valid.eq(self.i.valid & count.all())
+        with m.If(self.i.valid):
+            m.d.sync += earlier.eq(word[self._width :])
+            m.d.sync += count.eq(count + 1)
         return m

@@ -1,19 +1,29 @@
-"""Pipeline registers."""
+"""Pipeline registers, and small pieces of logic that several units share."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from amaranth import Module, Signal, tracer
+from amaranth import Cat, Const, Module, Signal, Value
 
 
-def delayed(m: Module, value: Any, cycles: int = 1, *, shape: Any = None, keep: bool = False) -> Any:
-    """`value`, `cycles` cycles later. Inside `m.If`, only cycles that meet the condition count.
+def staged(m: Module, value: Any, name: str, *, first: int, last: int, shape: Any = None) -> dict[int, Any]:
+    """Carries `value`, which belongs to stage `first`, down to stage `last`. Returns it for each stage.
 
-    `keep` stops synthesis from moving the register into the multiplier that follows it.
+    In a waveform the registers are `name` and their stage's number.
     """
-    name = tracer.get_var_name(default="delayed")
-    for cycle in range(cycles):
-        label = name if cycle == cycles - 1 else f"{name}_early{cycles - 1 - cycle}"
-        register = Signal(value.shape() if shape is None else shape, name=label, attrs={"keep": 1} if keep else {})
-        m.d.sync += register.eq(value)
-        value = register
-    return value
+    stages = {first: value}
+    for stage in range(first + 1, last + 1):
+        stages[stage] = Signal(value.shape() if shape is None else shape, name=f"{name}{stage}")
+        m.d.sync += stages[stage].eq(stages[stage - 1])
+    return stages
+
+
+def among(value: Any, choices: Iterable[Any]) -> Value:
+    return Cat(value == choice for choice in choices).any()
+
+
+def lookup(bits: Value, function: Callable[[int], int], width: int) -> Value:
+    """A function of up to six bits, as one LUT for each bit of the result."""
+    arguments = range(2 ** len(bits))
+    tables = (sum((function(each) >> bit & 1) << each for each in arguments) for bit in range(width))
+    return Cat(Const(table, len(arguments)).bit_select(bits, 1) for table in tables)

@@ -1,4 +1,4 @@
-"""A memory that wipes itself."""
+"""A small memory that wipes itself."""
 
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
@@ -7,14 +7,17 @@ from amaranth.lib.wiring import In, Out
 
 
 class WipedRam(wiring.Component):
-    """One read and one write port. Reads take one cycle; a read sees a write from two cycles before.
+    """One read and one write port. A read takes one cycle, and sees a write from two cycles before.
 
     Reset or a pulse on `wipe` starts writing zeros, one word a cycle, down from the highest address in use. The wipe
-    goes on while reset is held. Nothing may be written until `clean`, which also means that `read_data` is zero if
-    `read_enable` has stayed high.
+    goes on while reset is held.
 
-    With `write_discard` a write changes no data but counts as use, so that a secret choice cannot show in the length
-    of the wipe.
+    read_address, read_data                  : The read port.
+    write_address, write_data, write_enable  : The write port. Nothing may be written from a wipe until `clean`.
+    write_discard : In   The write changes no data but counts as use, so that a secret choice cannot show in the
+                         length of the wipe.
+    wipe          : In   Starts a wipe.
+    clean         : Out  Every word is zero, and so is `read_data`.
     """
 
     def __init__(self, width: int, depth: int) -> None:
@@ -23,7 +26,6 @@ class WipedRam(wiring.Component):
         self._width, self._depth = width, depth
         super().__init__(
             {
-                "read_enable": In(1, init=1),
                 "read_address": In(range(depth)),
                 "read_data": Out(width),
                 "write_enable": In(1),
@@ -38,27 +40,39 @@ class WipedRam(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.memory = memory = Memory(shape=self._width, depth=self._depth, init=[])
-        read, write = memory.read_port(), memory.write_port()
-        m.d.comb += read.en.eq(self.read_enable), read.addr.eq(self.read_address), self.read_data.eq(read.data)
+        read = memory.read_port()
+        write = memory.write_port()
+        m.d.comb += read.addr.eq(self.read_address)
+        m.d.comb += self.read_data.eq(read.data)
 
         # What is left to wipe must outlive a reset. Any value that these hold at power-on is harmless.
         dirty = Signal(reset_less=True)
-        top = Signal(range(self._depth), reset_less=True)
-        enable = Signal(reset_less=True)
-        address = Signal.like(top)
-        settled = Signal(reset_less=True)
+        top = Signal(range(self._depth), reset_less=True)  # no word above it is in use
         wiping = Signal(init=1)
-        word = Signal(self._width)
+        m.d.sync += wiping.eq(self.wipe | (wiping & dirty))
 
+        # The write port, from registers.
+        word = Signal(self._width)
+        address = Signal(range(self._depth), reset_less=True)
+        enable = Signal(reset_less=True)
+        m.d.comb += write.data.eq(word)
+        m.d.comb += write.addr.eq(address)
+        m.d.comb += write.en.eq(enable)
         m.d.sync += word.eq(Mux(self.write_enable, self.write_data, 0))
         with m.If(self.write_enable):
-            m.d.sync += enable.eq(~self.write_discard), address.eq(self.write_address)
-            m.d.sync += dirty.eq(1), top.eq(top | self.write_address)
+            m.d.sync += enable.eq(~self.write_discard)
+            m.d.sync += address.eq(self.write_address)
+            m.d.sync += dirty.eq(1)
+            m.d.sync += top.eq(top | self.write_address)
         with m.Else():
-            m.d.sync += enable.eq(wiping & dirty), address.eq(top)
+            m.d.sync += enable.eq(wiping & dirty)
+            m.d.sync += address.eq(top)
             with m.If(wiping & dirty):
-                m.d.sync += dirty.eq(top != 0), top.eq(top - (top != 0))
-        m.d.sync += wiping.eq(self.wipe | (wiping & dirty)), settled.eq(~dirty & ~enable)
-        m.d.comb += write.en.eq(enable), write.addr.eq(address), write.data.eq(word)
+                m.d.sync += dirty.eq(top != 0)
+                m.d.sync += top.eq(top - (top != 0))
+
+        # The read port needs one more cycle to show the last zero.
+        settled = Signal(reset_less=True)
+        m.d.sync += settled.eq(~dirty & ~enable)
         m.d.comb += self.clean.eq(settled & ~dirty)
         return m

@@ -8,7 +8,7 @@ from amaranth.lib import wiring
 # Keccak's parts come out several hundred LUTs larger if they are flattened. The whole and its engines are kept so that
 # their area can be told apart. Amaranth has no public way to put an attribute on a module.
 _KEPT = re.compile(
-    r"^module (\w+\(|\\\w+\.(hash|arithmetic|transfer) |\\\S+\.(parities|theta|select\d+) )", re.MULTILINE
+    r"^module (\w+\(|\\\w+\.(hash|helper|arithmetic|transfer) |\\\S+\.(parities|theta|select\d+) )", re.MULTILINE
 )
 # An element of an array is a wire named `x[0]`. yosys takes that for bit 0 of `x`, and its mapping to LUTs fails.
 _ESCAPED_NAME = re.compile(r"\\\S+")

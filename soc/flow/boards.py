@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kemsoc.errors import InputError
 from kemsoc.spec.messages import BAUD_RATE
 from kemsoc.spec.schemes import SCHEMES
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, find_size
 
 TOP = "kemsoc_soc"
 OPEN_FLOW = "openxc7"  # the name of the open tools for the Artix-7, wherever they come from
@@ -51,8 +52,10 @@ class Design:
     schemes: tuple[str, ...] = tuple(SCHEMES)
     dsp: bool = True
     bare: bool = False
+    butterflies: int = DEFAULT_BUTTERFLIES
 
     def __post_init__(self) -> None:
+        find_size(self.butterflies)
         if not LEAST_CLOCK_HZ <= self.clock_hz <= MOST_CLOCK_HZ:
             raise InputError(
                 f"the clock must be from {LEAST_CLOCK_HZ / 1e6:g}e6 to {MOST_CLOCK_HZ / 1e6:g}e6 Hz, "

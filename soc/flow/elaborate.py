@@ -28,9 +28,15 @@ def elaborate(design: Design) -> dict[str, object]:
         return {"refusal": f"the board's PLL cannot make {design.clock_hz / 1e6:g} MHz"}
     schemes = [SCHEMES[each] for each in design.schemes]
     soc = KemSoC(
-        platform, clocking, clock_hz=design.clock_hz, baud_rate=design.baud_rate, schemes=schemes, bare=design.bare
+        platform,
+        clocking,
+        clock_hz=design.clock_hz,
+        baud_rate=design.baud_rate,
+        schemes=schemes,
+        butterflies=design.butterflies,
+        bare=design.bare,
     )
-    soc.init_rom("rom", [0], auto_size=False)  # so that the Verilog reads a file, which the firmware will replace
+    soc.rom.mem.init = [0]  # so that the Verilog reads a file, which the firmware will replace
     generate: export.Generate = export.generate_verilog
     if isinstance(platform.toolchain, XilinxVivadoToolchain):
         generate = partial(vivado_project.generate, part=design.chip.part, dsp=design.dsp)

@@ -1,6 +1,6 @@
 """Writes the SoC as files: Verilog for a simulator, and the addresses that firmware is built against.
 
-`python -m kemsoc.soc.flow.export FOLDER` does both for the simulator's platform.
+`python -m kemsoc.soc.flow.export FOLDER BUTTERFLIES SCHEME...` does both for the simulator's platform.
 """
 
 import logging
@@ -18,6 +18,7 @@ from litex.soc.integration.builder import Builder
 from kemsoc.soc.flow.boards import TOP
 from kemsoc.soc.platforms import sim
 from kemsoc.soc.system.soc import KemSoC
+from kemsoc.spec.schemes import SCHEMES
 
 # LiteX's banners hold the time, and the commit of whatever repository it happens to be installed in.
 _STAMP = re.compile(r"^//.*(LiteX sha1|\d{4}-\d\d-\d\d \d\d:\d\d:\d\d).*\n", re.MULTILINE)
@@ -78,4 +79,5 @@ def _write(path: Path, text: str) -> None:
 
 if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING)
-    write(sim.SoC(), Path(sys.argv[1]))
+    folder, butterflies, *ids = sys.argv[1:]
+    write(sim.SoC([SCHEMES[id] for id in ids], int(butterflies)), Path(folder))

@@ -1,13 +1,14 @@
 """What every toolchain starts from: a design's Verilog, its firmware as the ROM's contents, and its pins."""
 
 import json
+import re
 import struct
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from kemsoc.errors import InputError
+from kemsoc.errors import InputError, ToolError
 from kemsoc.soc.flow import provenance
 from kemsoc.soc.flow.boards import CLOCK_STEP_HZ, TOP, Design
 from kemsoc.support import cache, toolchains
@@ -15,6 +16,8 @@ from kemsoc.sw.firmware import build as firmware
 from kemsoc.sw.firmware.image import Image
 
 ROM = f"{TOP}_rom.init"
+ROM_STEP_BYTES = 8192  # two block RAMs
+_ROM_DECLARATION = re.compile(r"\brom\[0:\d+\];")
 IO_STANDARD = "LVCMOS33"  # of every pin in use, on every board
 
 
@@ -40,9 +43,13 @@ def sources(design: Design) -> Sources:
     # A bare SoC gets the same firmware. It could not run it, but an empty ROM would be optimised away.
     whole = _elaborated(replace(design, bare=False))
     elf = firmware.litex("accel", whole / "software", schemes=design.schemes)
-    size = json.loads((soc / "software" / "csr.json").read_text())["memories"]["rom"]["size"]
-    words = struct.iter_unpack("<I", Image.read(elf).rom.ljust(size, b"\0"))
-    files[ROM] = "".join(f"{word:08x}\n" for (word,) in words)
+    rom = Image.read(elf).rom
+    words = [word for (word,) in struct.iter_unpack("<I", rom + bytes(-len(rom) % ROM_STEP_BYTES))]
+    files[ROM] = "".join(f"{word:08x}\n" for word in words)
+    # The firmware needs the SoC's addresses, so its length is known only now.
+    files[f"{TOP}.v"], found = _ROM_DECLARATION.subn(f"rom[0:{len(words) - 1}];", files[f"{TOP}.v"])
+    if found != 1:
+        raise ToolError("this LiteX declares the ROM in a way that kemsoc does not know")
     return Sources(files, **ports, vivado_files=_texts(soc / "vivado"))
 
 

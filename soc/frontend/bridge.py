@@ -16,7 +16,6 @@ from migen import Cat, ClockSignal, If, Instance, ResetSignal, Signal
 from kemsoc.soc.accel import verilog
 from kemsoc.soc.accel.activity import ACTIVITY
 from kemsoc.soc.accel.core import Accelerator
-from kemsoc.soc.accel.transfer.dma import WISHBONE
 from kemsoc.soc.entropy import health, source
 from kemsoc.soc.entropy.rings import SAMPLE_CYCLES, Rings
 from kemsoc.spec.registers import REGISTERS
@@ -31,10 +30,11 @@ class Bridge(LiteXModule):
 
     def __init__(self, platform: GenericPlatform, accelerator: Accelerator) -> None:
         self._platform, self._accelerator = platform, accelerator
-        self.bus = wishbone.Interface(data_width=32, address_width=32, addressing="word", bursting=True)
+        self.bus = wishbone.Interface(data_width=accelerator.features.bus_bits, address_width=32, addressing="word", bursting=True)
         # LiteX looks for the line here. The accelerator has its own mask, so it needs no EventManager.
         self.ev = SimpleNamespace(irq=Signal())
         self.activity = Signal(ACTIVITY.size)
+        self.butterflies = CSRConstant(accelerator.features.size.butterflies, name="butterflies")
 
         ports = {
             "i_clk": ClockSignal(),
@@ -42,7 +42,7 @@ class Bridge(LiteXModule):
             "o_interrupt": self.ev.irq,
             "o_activity": self.activity,
         }
-        for name, member in WISHBONE.members.items():
+        for name, member in accelerator.bus.signature.members.items():
             ports[f"{'i' if member.flow == In else 'o'}_bus__{name}"] = getattr(self.bus, name)
         for register in REGISTERS:
             csr = CSR(Shape.cast(register.layout).width, name=register.name)
@@ -99,10 +99,9 @@ def _add_verilog(platform: GenericPlatform, module: str, text: str) -> None:
 
 
 def attach(soc: SoC, accelerator: Accelerator) -> Bridge:
-    """Joins the accelerator to the SoC's CSRs, which must be 32 bits wide, its bus and its interrupts."""
+    """Joins the accelerator to the SoC's CSRs, which must be 32 bits wide, and its interrupts, but not yet to its bus."""
     bridge = Bridge(soc.platform, accelerator)
     soc.add_module(NAME, bridge)
-    soc.bus.add_master(NAME, bridge.bus)
     if soc.irq.enabled:
         soc.irq.add(NAME, use_loc_if_exists=True)
     return bridge

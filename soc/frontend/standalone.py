@@ -5,7 +5,6 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from kemsoc.soc.accel.core import REGISTER_PORTS, Accelerator
-from kemsoc.soc.accel.transfer.dma import WISHBONE
 from kemsoc.spec.registers import REGISTERS
 
 # Wishbone B4 with classic cycles, word addresses and whole words only.
@@ -49,7 +48,7 @@ class RegisterPort(wiring.Component):
 class Standalone(wiring.Component):
     def __init__(self, accelerator: Accelerator) -> None:
         self._accelerator = accelerator
-        super().__init__({"csr": In(REGISTER_BUS), "dma": Out(WISHBONE), "irq": Out(1)})
+        super().__init__({"csr": In(REGISTER_BUS), "dma": Out(accelerator.bus.signature), "irq": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

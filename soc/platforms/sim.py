@@ -1,11 +1,15 @@
 """The simulator's board. Its harness drives the clock, the reset and the serial line, and supplies the noise."""
 
+from collections.abc import Iterable
+
 from litex.build.generic_platform import GenericPlatform, Pins, Subsignal
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
 from migen import Cat, ClockDomain, If, Record, Signal
 
 from kemsoc.soc.system.soc import KemSoC
+from kemsoc.spec.schemes import Scheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 
 _MASTERS = ("cpu_bus0", "cpu_bus1", "kemsoc")  # instructions, data and DMA, in the order of the `tap` pins
 _TEST_INTERRUPT = 31
@@ -47,8 +51,10 @@ class Tap(LiteXModule):
     """
 
     def __init__(self, master: wishbone.Interface, pins: Record) -> None:
-        self.bus = bus = wishbone.Interface()
+        self.bus = bus = wishbone.Interface(data_width=len(master.dat_w), address_width=32)
         blocked, failing = Signal(), Signal()
+        words = Signal(30)  # of 32 bits
+        self.comb += words.eq(master.adr << len(words) - len(master.adr))
         # Only between beats, since a CSR must not be written twice.
         self.sync += If(~bus.stb | bus.ack, blocked.eq(pins.stall | pins.fail), failing.eq(pins.fail))
         self.comb += master.connect(bus, omit={"cyc", "stb", "ack", "err"})
@@ -57,16 +63,16 @@ class Tap(LiteXModule):
             bus.stb.eq(master.stb & ~blocked),
             master.ack.eq(bus.ack & ~blocked),  # a burst's slave answers one beat ahead
             master.err.eq(bus.err | (master.stb & failing)),
-            pins.access.eq(Cat(master.adr, master.we, master.stb)),
+            pins.access.eq(Cat(words, master.we, master.stb)),
         ]
 
 
 class SoC(KemSoC):
     """The boards' SoC, with pins through which tests watch and disturb its buses, and interrupt its CPU."""
 
-    def __init__(self) -> None:
+    def __init__(self, schemes: Iterable[Scheme] | None = None, butterflies: int = DEFAULT_BUTTERFLIES) -> None:
         platform = Platform()
-        super().__init__(platform, Clocking(platform))
+        super().__init__(platform, Clocking(platform), schemes=schemes, butterflies=butterflies)
         for number, name in enumerate(_MASTERS):
             tap = Tap(self._masters[name], platform.request("tap", number))
             self.submodules += tap

@@ -8,6 +8,8 @@ from typing import Any
 from litex.gen import LiteXModule
 from litex.soc.interconnect import wishbone
 
+from kemsoc.soc.system.memory import SharedMemory
+
 Origins = Mapping[str, int]
 
 
@@ -22,7 +24,7 @@ class SparseCrossbar(LiteXModule):
     def __init__(
         self,
         masters: Mapping[str, wishbone.Interface],
-        slaves: Mapping[str, wishbone.Interface],
+        slaves: Mapping[str, wishbone.Interface | SharedMemory],
         origins: Origins,
         routes: Mapping[str, Sequence[str]],
     ) -> None:
@@ -31,8 +33,11 @@ class SparseCrossbar(LiteXModule):
             words = {slave: origins[slave] // 4 for slave in routes[master]}
             for slave, path in self._branches(bus, words).items():
                 paths[slave].append(path)
-        for slave, bus in slaves.items():
-            self.submodules += wishbone.Arbiter(paths[slave], bus)
+        for name, slave in slaves.items():
+            if isinstance(slave, SharedMemory):
+                self.submodules += slave.port_for(paths[name])
+            else:
+                self.submodules += wishbone.Arbiter(paths[name], slave)
 
     def _branches(self, master: wishbone.Interface, origins: Origins) -> dict[str, wishbone.Interface]:
         """The master's path to each of its slaves."""

@@ -4,18 +4,21 @@ from collections.abc import Iterable
 
 from litex.build.generic_platform import GenericPlatform
 from litex.gen import LiteXModule
+from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
 
 from kemsoc.soc.accel.core import Accelerator
 from kemsoc.soc.accel.features import Features
-from kemsoc.soc.frontend.bridge import Entropy, attach
+from kemsoc.soc.frontend.bridge import NAME, Entropy, attach
 from kemsoc.soc.system.crossbar import SparseCrossbar
 from kemsoc.soc.system.leds import Leds
+from kemsoc.soc.system.memory import SharedMemory
 from kemsoc.spec.messages import BAUD_RATE
 from kemsoc.spec.schemes import Scheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, find_size
 
 CLOCK_HZ = 100_000_000
-ROM_BYTES = 64 * 1024
+ROM_BYTES = 64 * 1024  # at most: a board's build keeps only what its firmware fills
 RAM_BYTES = 16 * 1024
 
 # LiteX's names for the CPU's instruction and data buses. Any other master is DMA, and reaches RAM alone.
@@ -25,8 +28,9 @@ _CPU_ROUTES = {"cpu_bus0": ("rom",), "cpu_bus1": ("rom", "sram", "csr")}
 class KemSoC(SoCCore):
     """`clocking` drives the `sys` domain at `clock_hz`. The platform has `serial` pins, and may have `activity` pins.
 
-    The accelerator serves `schemes`, or all of them. The ROM is left empty: its firmware needs this SoC's addresses.
-    A `bare` SoC has no accelerator, entropy source or LEDs, and serves only to compare timing with.
+    The accelerator has so many `butterflies`, and serves `schemes`, or all of them. Its DMA and the RAM are as wide as
+    that size can use. The ROM is left empty: its firmware needs this SoC's addresses. A `bare` SoC has no
+    accelerator, entropy source or LEDs, and serves only to compare timing with.
     """
 
     def __init__(
@@ -37,6 +41,7 @@ class KemSoC(SoCCore):
         clock_hz: int = CLOCK_HZ,
         baud_rate: int = BAUD_RATE,
         schemes: Iterable[Scheme] | None = None,
+        butterflies: int = DEFAULT_BUTTERFLIES,
         bare: bool = False,
     ) -> None:
         super().__init__(
@@ -45,8 +50,8 @@ class KemSoC(SoCCore):
             cpu_type="vexriscv",
             cpu_variant="full",  # `standard` has no cycle counter
             bus_bursting=True,
-            integrated_rom_size=ROM_BYTES,
-            integrated_sram_size=RAM_BYTES,
+            cpu_reset_address=self.mem_map["rom"],
+            integrated_sram_size=0,
             uart_baudrate=baud_rate,
             with_ctrl=False,
             with_timer=False,
@@ -54,19 +59,27 @@ class KemSoC(SoCCore):
         self.crg = clocking
         self.add_config("BAUD_RATE", baud_rate)
 
+        bus_bits = 32 if bare else find_size(butterflies).widest_bus
+        self.rom = SharedMemory("rom", ROM_BYTES, read_only=True)
+        self.sram = SharedMemory("sram", RAM_BYTES, bus_bits)
+        self.bus.add_region("rom", SoCRegion(self.mem_map["rom"], ROM_BYTES, mode="rx"))
+        self.bus.add_region("sram", SoCRegion(self.mem_map["sram"], RAM_BYTES, mode="rwx"))
+
+        # LiteX joins every master that it knows to every slave. Left with none, it leaves the interconnect to us.
+        self._masters, self.bus.masters = self.bus.masters, {}
+
         if not bare:
-            ram = self.bus.regions["sram"]
-            accelerator = attach(self, Accelerator(Features.of(schemes), (ram.origin, ram.size)))
+            features = Features.of(schemes, butterflies, bus_bits=bus_bits)
+            accelerator = attach(self, Accelerator(features, (self.mem_map["sram"], RAM_BYTES)))
+            self._masters[NAME] = accelerator.bus
             activity = platform.request("activity", loose=True)
             if activity is not None:
                 self.comb += activity.eq(accelerator.activity)
             self.entropy = Entropy(platform)
             self.leds = Leds(platform)
 
-        # LiteX joins every master that it knows to every slave. Left with none, it leaves the interconnect to us.
-        self._masters, self.bus.masters = self.bus.masters, {}
-
     def do_finalize(self) -> None:
-        origins = {name: self.bus.regions[name].origin for name in self.bus.slaves}
+        slaves = {"rom": self.rom, "sram": self.sram, **self.bus.slaves}
+        origins = {name: self.bus.regions[name].origin for name in slaves}
         routes = {name: _CPU_ROUTES.get(name, ("sram",)) for name in self._masters}
-        self.crossbar = SparseCrossbar(self._masters, self.bus.slaves, origins, routes)
+        self.crossbar = SparseCrossbar(self._masters, slaves, origins, routes)

@@ -19,47 +19,51 @@ int time_one_more_run(const benchmark_request *request, unsigned long *cycles, k
 
 enum { GIVEN_SEED, RESULT_SEED };
 
+#define MULTIPLY_ONE (DO_MULTIPLY | ARITHMETIC_OTHER(VECTOR_OPERANDS) | ARITHMETIC_TERMS(1) | ARITHMETIC_FRESH(true))
+/* Enough for any size. With the kernel's own, they must not fill the queue. */
+#define TRANSFORMS_DURING_DMA 2
+
+static inline void transform(workspace *w) {
+    compute(w, DO_NTT | slots(VECTOR_ACCUMULATORS, 1));
+}
+
 /* Returns false for a kernel that this scheme lacks. */
 static inline bool queue_kernel(workspace *w, uint32_t kernel, const uint8_t *packed) {
     if ((kernel == KERNEL_HELPREC || kernel == KERNEL_REC) && SCHEME_N != RECONCILED_ENTRIES)
         return false;
     switch (kernel) {
     case KERNEL_NTT:
-        compute(w, DO_NTT());
+        transform(w);
         break;
     case KERNEL_INVERSE_NTT:
-        intt(w);
-        compute(w, DO_SCALE(FACTOR_UNTWIST, w->scrambled));
+        /* Each run takes the result of the one before, as it does in the forward transform. */
+        compute_acc(w, RING_COMPLETE ? w->acc ^ VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc));
         break;
     case KERNEL_PRODUCT:
-        queue_at(w, packed, DO_UNPACK(BLOCKS, ENTRY_BITS, CODING_RAW));
-        multiply(w, SOURCE_UNPACKER, 0, true);
+        queue_at(w, packed, unpack_raw(1));
+        compute_acc(w, VECTOR_ACCUMULATORS, MULTIPLY_ONE | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
         break;
     case KERNEL_SUM:
-        queue_at(w, packed, DO_UNPACK(BLOCKS, ENTRY_BITS, CODING_RAW));
-        compute(w, DO_ADD(SOURCE_UNPACKER, FACTOR_ONE, false));
+        queue_at(w, packed, unpack_raw(1));
+        compute_acc(w, VECTOR_ACCUMULATORS, DO_ADD | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
         break;
     case KERNEL_UNIFORM:
-        sample_uniform(w, GIVEN_SEED, 0, 0);
-        compute(w, DO_LOAD(SOURCE_SAMPLER, FACTOR_ONE));
+        queue(w, sample_uniform(GIVEN_SEED, BY_ROWS, 0, 1) | DO_SAMPLE);
+        compute_acc(w, VECTOR_ACCUMULATORS, DO_LOAD | ARITHMETIC_SOURCE(SOURCE_SAMPLED));
         break;
     case KERNEL_NOISE:
-        sample_noise(w, BINOMIAL(ETA1), GIVEN_SEED, 0);
-        compute(w, DO_LOAD(SOURCE_SAMPLER, FACTOR_ONE));
+        sample_noise(w, NOISE1, GIVEN_SEED, 0, 1);
+        compute_acc(w, VECTOR_ACCUMULATORS, DO_LOAD | ARITHMETIC_SOURCE(SOURCE_SAMPLED));
         break;
     case KERNEL_HELPREC:
-        emit(w);
-        queue(w, DO_SEND_KEYSTREAM(GIVEN_SEED, HELP_NONCE));
-        queue(w, DO_DITHER());
-        queue(w, DO_HELP(false));
+        output_acc(w);
+        compute_hints(w, RESULT_SEED, GIVEN_SEED);
         break;
     case KERNEL_REC:
-        emit(w);
-        queue(w, DO_RECONCILE());
-        queue(w, DO_LOAD_SEED(RESULT_SEED));
+        reconcile(w, RESULT_SEED);
         break;
     case KERNEL_KECCAK_F:
-        hash_start(w, SHAKE128);
+        hash_start(w, SHA3_256);
         hash_end(w);
         hash_output(w, RESULT_SEED);
         break;
@@ -67,7 +71,6 @@ static inline bool queue_kernel(workspace *w, uint32_t kernel, const uint8_t *pa
         return false;
     }
     release_held(w);
-    w->scrambled = false;
     return true;
 }
 
@@ -76,7 +79,7 @@ static ENTRY int run_kernel(const benchmark_request *request, unsigned runs) {
     bool known = true;
     workspace w;
     workspace_open(&w);
-    seed_load(&w, GIVEN_SEED, (const uint8_t *)request->seed);
+    seeds_load(&w, GIVEN_SEED, 1, (const uint8_t *)request->seed);
     /* A permutation is so short that the CPU needs a head start, or its own pace would be measured. */
     if (kernel == KERNEL_KECCAK_F) {
         hash_start(&w, SHA3_512);
@@ -86,8 +89,8 @@ static ENTRY int run_kernel(const benchmark_request *request, unsigned runs) {
     for (unsigned run = 0; run < MOST_RUNS; run++) {
         /* Work for the butterflies, during which DMA brings the other operand onto the chip. */
         if (kernel == KERNEL_PRODUCT || kernel == KERNEL_SUM) {
-            compute(&w, DO_NTT());
-            compute(&w, DO_NTT());
+            for (unsigned i = 0; i < TRANSFORMS_DURING_DMA; i++)
+                transform(&w);
         }
         if (run < runs)
             known = queue_kernel(&w, kernel, (const uint8_t *)request->room);
@@ -95,7 +98,7 @@ static ENTRY int run_kernel(const benchmark_request *request, unsigned runs) {
     /* The samples' FIFO wipes itself in spare cycles. A protocol has plenty, so the benchmark gives it some too. */
     if (kernel == KERNEL_UNIFORM || kernel == KERNEL_NOISE) {
         for (unsigned entries = 0; entries < 2048; entries += SCHEME_N)
-            compute(&w, DO_NTT());
+            transform(&w);
     }
     int status = workspace_close(&w);
     return known ? status : BENCHMARK_MISSING;

@@ -21,9 +21,10 @@ static inline int workspace_close(workspace *w) {
     return device_finish();
 }
 
+/* The accelerator wipes all that a program has used, before it is done. */
 static inline void operand_wipe(workspace *w, operand *s) {
+    (void)w;
     (void)s;
-    w->forget = true;
 }
 
 #include "bytes.h"

@@ -3,76 +3,103 @@
 #define KEMSOC_DRIVER_BYTES_H
 
 #include "program.h"
+#include "transfers.h"
 
 _Static_assert((int)SHA3_256 == FUNCTION_SHA3_256 && (int)SHA3_512 == FUNCTION_SHA3_512 &&
                    (int)SHAKE128 == FUNCTION_SHAKE128 && (int)SHAKE256 == FUNCTION_SHAKE256,
                "the interface numbers the hash functions as the hardware does");
 
-static inline unsigned action_of(const sink *out) {
-    return out->mode == SINK_COMPARE ? ACTION_COMPARE : ACTION_WRITE;
+static inline void read_for_hash(workspace *w, const uint8_t *bytes, size_t length) {
+    queue_at(w, bytes, DO_MOVE | TRANSFER_TO_HASH(true) | TRANSFER_LENGTH(length));
 }
 
-static inline void seed_load(workspace *w, seed to, const uint8_t *bytes) {
-    queue_at(w, bytes, DO_READ(1));
-    queue(w, DO_LOAD_SEED(to));
+/* Takes seeds that the transfer engine sends. */
+static inline void receive_seeds(workspace *w, seed first, unsigned count) {
+    queue(w, DO_LOAD_SEEDS | HASH_SEED(first) | HASH_COUNT(count));
 }
 
-static inline void seed_put(workspace *w, sink *out, seed from) {
-    queue(w, DO_SEND_SEED(from));
-    queue_at(w, out->bytes + out->length, DO_PUT_SEED(action_of(out), out->hashed));
-    if (out->mode == SINK_TWICE) {
-        queue(w, DO_SEND_SEED(from));
-        queue_at(w, out->copy + out->length, DO_PUT_SEED(ACTION_WRITE, false));
-    }
-    out->length += SEED_BYTES;
+static inline void seeds_load(workspace *w, seed first, unsigned count, const uint8_t *bytes) {
+    read_for_hash(w, bytes, count * SEED_BYTES);
+    receive_seeds(w, first, count);
+}
+
+static inline void seeds_put(workspace *w, sink *out, seed first, unsigned count) {
+    queue(w, DO_SEND_SEEDS | HASH_SEED(first) | HASH_COUNT(count));
+    put(w, out, count * SEED_BYTES, DO_MOVE | TRANSFER_ORIGIN(ORIGIN_HASH) | TRANSFER_LENGTH(count * SEED_BYTES));
 }
 
 static inline void seed_replace_on_difference(workspace *w, seed key, seed other) {
-    queue(w, DO_VERDICT());
-    queue(w, DO_REPLACE(key, other));
-}
-
-static inline void require_seed(workspace *w, seed value, const uint8_t *bytes) {
-    queue(w, DO_SEND_SEED(value));
-    queue_at(w, bytes, DO_PUT_SEED(ACTION_REQUIRE, false));
-}
-
-static inline void require_reduced(workspace *w, const uint8_t *packed) {
-    queue_at(w, packed, DO_CHECK(RANK * BLOCKS, ENTRY_BITS));
+    queue(w, DO_REPORT);
+    queue(w, DO_REPLACE | HASH_SEED(key) | HASH_OTHER(other));
 }
 
 static inline void hash_start(workspace *w, hash_function function) {
-    queue(w, DO_START(function, 0, 0));
+    w->hash_opening = HASH_FUNCTION(function);
 }
 
 static inline void hash_start_with(workspace *w, hash_function function, uint8_t prefix) {
-    queue(w, DO_START(function, 1, prefix));
+    w->hash_opening = HASH_FUNCTION(function) | HASH_WITH_BYTE(true) | HASH_BYTE(prefix);
+}
+
+static inline void absorb(workspace *w, uint32_t command) {
+    queue(w, command | w->hash_opening);
+    w->hash_opening = 0;
+}
+
+static inline void absorb_input(workspace *w, size_t length) {
+    absorb(w, DO_ABSORB_INPUT | HASH_LENGTH(length));
 }
 
 static inline void hash_seed(workspace *w, seed from) {
-    queue(w, DO_ABSORB_SEED(from));
+    absorb(w, DO_ABSORB_SEED | HASH_SEED(from));
 }
 
 static inline void hash_bytes(workspace *w, const uint8_t *bytes, size_t length) {
-    queue_at(w, bytes, DO_READ(length / SEED_BYTES));
-    queue(w, DO_ABSORB_INPUT(length / SEED_BYTES));
+    read_for_hash(w, bytes, length);
+    absorb_input(w, length);
+}
+
+static inline void hash_vector(workspace *w, const uint8_t *packed, bool checked) {
+    queue_at(w, packed, unpack_raw(RANK) | TRANSFER_TO_HASH(true) | TRANSFER_CHECK(checked));
+    w->prefetched = true;
+    absorb_input(w, VECTOR_BYTES);
+}
+
+/* Decryption has read all of it but any tag. */
+static inline void hash_ciphertext(workspace *w, const uint8_t *ct) {
+    size_t unread = BYTES_OF(CT) - w->kept_bytes;
+    if (unread) {
+        read_ciphertext(w, ct + w->kept_bytes, unread, DO_MOVE | TRANSFER_LENGTH(unread));
+    }
+    absorb_input(w, BYTES_OF(CT));
 }
 
 /* The bytes went into the hash engine's FIFO as they were put. */
 static inline void hash_sink(workspace *w, const sink *from) {
-    queue(w, DO_ABSORB_INPUT(from->length / SEED_BYTES));
+    absorb_input(w, from->length);
+    copy_sink(w, from);
 }
 
 static inline void hash_end(workspace *w) {
-    queue(w, DO_PAD(0, 0, 0));
+    w->hash_ending = DO_FINISH | w->hash_opening;
 }
 
 static inline void hash_end_with(workspace *w, uint8_t suffix) {
-    queue(w, DO_PAD(1, suffix, 0));
+    hash_end(w);
+    w->hash_ending |= HASH_WITH_BYTE(true) | HASH_BYTE(suffix);
+}
+
+static inline void squeeze(workspace *w, unsigned recipient, seed to) {
+    queue(w, w->hash_ending | HASH_RECIPIENT(recipient) | HASH_SEED(to));
+    w->hash_ending = DO_SQUEEZE;
 }
 
 static inline void hash_output(workspace *w, seed to) {
-    queue(w, DO_SQUEEZE(to));
+    squeeze(w, RECIPIENT_SEED, to);
+}
+
+static inline void hash_require(workspace *w, seed expected) {
+    squeeze(w, RECIPIENT_CHECK, expected);
 }
 
 #endif

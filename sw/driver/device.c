@@ -24,8 +24,13 @@ static bool stop(accelerator_registers *registers) {
 int kemsoc_init(uintptr_t accelerator_base) {
     accelerator_registers *registers = (accelerator_registers *)accelerator_base;
     device = &absent;
-    if (!registers || accelerator_base % sizeof(uint32_t) || registers->identity != ACCELERATOR_IDENTITY) {
+    if (!registers || accelerator_base % sizeof(uint32_t)) {
         return KEMSOC_NO_DEVICE;
+    }
+    /* Programs are ordered for one size, and could wait for ever on another. */
+    uint32_t difference = registers->identity ^ ACCELERATOR_IDENTITY;
+    if (difference) {
+        return difference & ~IDENTITY_BUTTERFLIES_MASK ? KEMSOC_NO_DEVICE : KEMSOC_UNSUPPORTED;
     }
     if (!stop(registers)) {
         return KEMSOC_TIMEOUT;

@@ -1,15 +1,31 @@
-"""The accelerator's registers and commands, as a C header. The gateware declares them, so this reads `soc`."""
+"""The accelerator's registers and commands as a C header, with what the driver must know of one size."""
+
+from collections.abc import Iterable
 
 from amaranth.lib import data, enum
 
 from kemsoc.spec import isa, registers
+from kemsoc.spec.schemes import Scheme
+from kemsoc.spec.sizes import Size
+
+_ENUMS = (
+    registers.Cause,
+    isa.Function,
+    isa.Distribution,
+    isa.Suffix,
+    isa.Recipient,
+    isa.Source,
+    isa.Vector,
+    isa.Origin,
+    isa.Coding,
+)
 
 
-def _enum(prefix: str, kind: type[enum.Enum]) -> str:
-    return "enum { " + ", ".join(f"{prefix}_{member.name} = {member.value}" for member in kind) + " };"
+def _enum(kind: type[enum.Enum]) -> str:
+    return "enum { " + ", ".join(f"{kind.__name__.upper()}_{member.name} = {member.value}" for member in kind) + " };"
 
 
-def _field_macros(prefix: str, layout: data.Layout) -> list[str]:
+def _register_fields(prefix: str, layout: data.Layout) -> list[str]:
     return [
         f"#define {prefix}_{str(name).upper()}_{what} {value}u"
         for name, field in layout
@@ -17,31 +33,43 @@ def _field_macros(prefix: str, layout: data.Layout) -> list[str]:
     ]
 
 
-def _command(name: str, command: isa.Command) -> str:
-    """A macro with an argument for each field, but for `emit`, which the driver adds afterwards."""
-    fields = [field for field in command.fields if field != "emit"]
-    terms = [f"(uint32_t)({field}) << {isa.LAYOUTS[command.engine][field].offset}" for field in fields]
-    return f"#define DO_{name}({', '.join(fields)}) ({' | '.join([f'{command.encode():#x}u', *terms])})"
+def _command_fields(engine: isa.Engine) -> list[str]:
+    """A command is its DO_ constant, joined by `|` to any of these."""
+    return [
+        f"#define {engine.name}_{str(name).upper()}(value) ((uint32_t)(value) << {field.offset})"
+        for name, field in isa.LAYOUTS[engine]
+        if name not in ("engine", "op")
+    ]
 
 
-def render() -> str:
+def _distributions(scheme: Scheme) -> str:
+    """Named so that the scheme's SCHEME_CALL finds them."""
+    named = {
+        "uniform": isa.uniform_of(scheme),
+        "noise1": isa.noise_of(scheme, scheme.noise.eta1),
+        "noise2": isa.noise_of(scheme, scheme.noise.eta2),
+    }
+    members = (f"kemsoc_{scheme.c_name}_{name} = DISTRIBUTION_{each.name}" for name, each in named.items())
+    return f"enum {{ {', '.join(members)} }};"
+
+
+def render(size: Size, schemes: Iterable[Scheme]) -> str:
+    identity = {"magic": registers.MAGIC, "version": registers.VERSION, "butterflies": size.butterflies}
+    numbers = {
+        "ACCELERATOR_IDENTITY": f"{registers.IDENTITY.const(identity).as_bits():#x}u",
+        "SLOT_COEFFICIENTS": isa.SLOT_COEFFICIENTS,
+        "BATCHES_VECTORS": int(size.batches_vectors),
+        "HASH_ENGINES": size.hash_engines,
+        "SAMPLE_FIFOS": size.sample_fifos,
+    }
     lines = ["#pragma once", "#include <stdint.h>", "typedef volatile struct {"]
     lines += [f"    uint32_t {register.name};" for register in registers.REGISTERS]
     lines += ["} accelerator_registers;"]
-    identity = registers.IDENTITY.const({"magic": registers.MAGIC, "version": registers.VERSION})
-    lines += [f"#define ACCELERATOR_IDENTITY {identity.as_bits():#x}u"]
-    lines += _field_macros("STATUS", registers.STATUS) + _field_macros("CONTROL", registers.CONTROL)
-    lines += [f"#define EMIT {1 << isa.ARITHMETIC['emit'].offset:#x}u", f"#define BLOCK_ENTRIES {isa.BLOCK_ENTRIES}"]
-    for kind in (
-        registers.Cause,
-        isa.Function,
-        isa.Distribution,
-        isa.Batch,
-        isa.Source,
-        isa.Factor,
-        isa.Action,
-        isa.Coding,
-    ):
-        lines.append(_enum(kind.__name__.upper(), kind))
-    lines += [_command(name, command) for name, command in isa.COMMANDS.items()]
+    lines += [f"#define {name} {value}" for name, value in numbers.items()]
+    for name in ("IDENTITY", "STATUS", "CONTROL"):
+        lines += _register_fields(name, getattr(registers, name))
+    lines += map(_enum, _ENUMS)
+    lines += map(_distributions, schemes)
+    lines += [f"#define DO_{name} {command.encode():#x}u" for name, command in isa.COMMANDS.items()]
+    lines += [line for engine in isa.Engine for line in _command_fields(engine)]
     return "\n".join(lines) + "\n"

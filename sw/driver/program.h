@@ -7,15 +7,29 @@
 
 #include "device.h"
 
-#define BLOCKS (SCHEME_N / BLOCK_ENTRIES)
+/* A polynomial, in the transfer engine's blocks. */
+#define BLOCKS (SCHEME_N / SLOT_COEFFICIENTS)
 
 struct workspace {
     accelerator_registers *device;
-    /* The last pass over the accumulator is held back, since it can emit its result for free if a put follows. */
+
+    /* The fields that a hash's start or end adds to its next command. */
+    uint32_t hash_opening, hash_ending;
+
+    unsigned acc; /* its slot */
+    /* The last command that wrote it is held back, since it can output its result for free if a put follows. */
     uint32_t held;
-    bool forget;     /* DO_FORGET follows the held command */
-    bool scrambled;  /* the accumulator has been through the inverse transform */
-    bool prefetched; /* the next packed vector is already on its way */
+
+    bool prefetched;   /* the next packed vector is already on its way */
+    bool keeping;      /* what is read of the ciphertext is also hashed and saved */
+    size_t kept_bytes; /* so far */
+    size_t copied;     /* the bytes of a SINK_TWICE that are in its second place too */
+
+    /* The matrix that matrix_prefetch has announced, and which of its rows go through the second FIFO. */
+    bool announced;
+    seed rho;
+    matrix_order order;
+    unsigned first_row_ahead, rows_ahead;
 };
 
 static inline void queue(workspace *w, uint32_t command) {
@@ -31,31 +45,33 @@ static inline void release_held(workspace *w) {
     if (w->held) {
         queue(w, w->held);
     }
-    if (w->forget) {
-        queue(w, DO_FORGET());
-    }
     w->held = 0;
-    w->forget = false;
 }
 
-/* Queues an arithmetic command that cannot emit. */
+/* The fields for so many polynomials from this slot on. */
+static inline uint32_t slots(unsigned first, unsigned count) {
+    return ARITHMETIC_SLOT(first) | ARITHMETIC_COUNT(count);
+}
+
+/* Queues an arithmetic command. */
 static inline void compute(workspace *w, uint32_t command) {
     release_held(w);
     queue(w, command);
 }
 
-/* Holds one that can. */
-static inline void compute_or_emit(workspace *w, uint32_t command) {
+/* Holds one whose result, in this slot, is the new accumulator. */
+static inline void compute_acc(workspace *w, unsigned slot, uint32_t command) {
     release_held(w);
-    w->held = command;
+    w->acc = slot;
+    w->held = command | slots(slot, 1);
 }
 
 /* Sends the accumulator to the transfer engine. */
-static inline void emit(workspace *w) {
+static inline void output_acc(workspace *w) {
     if (!w->held) {
-        compute_or_emit(w, DO_SCALE(FACTOR_ONE, w->scrambled));
+        compute_acc(w, w->acc, DO_PREPARE);
     }
-    w->held |= EMIT;
+    w->held |= ARITHMETIC_OUTPUT(true);
     release_held(w);
 }
 

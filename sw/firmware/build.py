@@ -1,5 +1,6 @@
 """Compiles the command server and the library into an image for a board, through the cache."""
 
+import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def litex(impl: str, addresses: Path, *, schemes: Iterable[str] = SCHEMES) -> Pa
     """The ELF file for a LiteX SoC, whose `generated/` folder is in `addresses`."""
     title = f"Building the SoC's firmware ({impl})"
     link = ("-nostartfiles", "-T", str(_FIRMWARE / "litex" / "image.ld"), f"-L{addresses}")
-    return _image(title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link)
+    size = json.loads((addresses / "csr.json").read_text())["constants"]["kemsoc_butterflies"]
+    return _image(title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link, options=[f"--butterflies={size}"])
 
 
 def cortex_a53(impl: str) -> Path:
@@ -69,9 +71,10 @@ def _image(
     link: Sequence[str] = (),
     *,
     benchmarks: bool = True,
+    options: Sequence[str] = (),
 ) -> Path:
     ids = list(schemes)
-    contents = [backend, *ids, f"--board={board}", *(["--benchmarks"] if benchmarks else [])]
+    contents = [backend, *ids, f"--board={board}", *options, *(["--benchmarks"] if benchmarks else [])]
 
     def make(work: Path) -> None:
         files, include_dirs = generate_sources(work, contents)

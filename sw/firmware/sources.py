@@ -1,7 +1,7 @@
 """Generates the sources of an image: the library's, the table of its schemes, and the constants of the link.
 
-`python -m kemsoc.sw.firmware.sources [--benchmarks] [--board BOARD] FOLDER BACKEND SCHEME...` also lists them in
-`FOLDER/sources.json`.
+`python -m kemsoc.sw.firmware.sources [--benchmarks] [--board BOARD] [--butterflies N] FOLDER BACKEND SCHEME...` also
+lists them in `FOLDER/sources.json`.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from kemsoc.spec.any_scheme import AnyScheme
 from kemsoc.spec.lizard import Lizard
 from kemsoc.spec.messages import padded
 from kemsoc.spec.schemes import Scheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 from kemsoc.sw import library
 
 # What running this module reads, beside the library.
@@ -140,7 +141,12 @@ def _soc_files(out: Path, backend: str, schemes: Sequence[Scheme]) -> list[Path]
 
 
 def generate(
-    folder: Path, backend: str, schemes: Sequence[AnyScheme], benchmarks: bool = False, board: str = ""
+    folder: Path,
+    backend: str,
+    schemes: Sequence[AnyScheme],
+    benchmarks: bool = False,
+    board: str = "",
+    butterflies: int = DEFAULT_BUTTERFLIES,
 ) -> library.Sources:
     """Everything that an image is compiled from, apart from its board's folder."""
     server = Path(__file__).parent
@@ -149,7 +155,7 @@ def generate(
     (out / "messages.h").write_text(messages_header())
     (out / "image.h").write_text(image_header(backend.rpartition(".")[2], schemes))
     (out / "catalogue.c").write_text(catalogue(schemes, benchmarks))
-    kems = library.generate(backend, folder / "library", schemes)
+    kems = library.generate(backend, folder / "library", schemes, butterflies=butterflies)
     timed = benchmark_files(out, backend, schemes) if benchmarks else []
     on_soc = _soc_files(out, backend, _over_rings(schemes)) if board == "litex" else []
     return library.Sources(
@@ -175,11 +181,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--benchmarks", action="store_true")
     parser.add_argument("--board", default="")
+    parser.add_argument("--butterflies", type=int, default=DEFAULT_BUTTERFLIES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("backend")
     parser.add_argument("ids", nargs="+")
     given = parser.parse_args()
     chosen = [ALL_SCHEMES[id] for id in given.ids]
-    sources = generate(given.folder, given.backend, chosen, given.benchmarks, given.board)
+    sources = generate(given.folder, given.backend, chosen, given.benchmarks, given.board, given.butterflies)
     listing = {"files": sources.files, "include_dirs": sources.include_dirs}
     (given.folder / "sources.json").write_text(json.dumps(listing, default=str))

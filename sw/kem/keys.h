@@ -18,7 +18,6 @@ typedef enum { FULL_KEY, SHORT_KEY } key_form;
 /* Where the parts of a CCA secret key begin. */
 #define SK_PK(form) ((form) == SHORT_KEY ? SEED_BYTES : VECTOR_BYTES)
 #define SK_PK_HASH(form) (SK_PK(form) + BYTES_OF(PK))
-#define SK_REJECTION(form) (SK_PK_HASH(form) + SEED_BYTES)
 
 /* The public key inside a CCA secret key. */
 static inline const uint8_t *public_key_in(const uint8_t *sk, key_form form) {
@@ -26,44 +25,52 @@ static inline const uint8_t *public_key_in(const uint8_t *sk, key_form form) {
     return sk + SK_PK(form);
 }
 
-/* s = NTT(Noise(SIGMA)). Writes the secret. */
-static inline void generate_secret(workspace *w, operand *s, uint8_t *sk, key_form form) {
-    sink secret = sink_to(sk);
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_noise_ntt(w, SIGMA, i);
-        poly_keep(w, s, i);
-        if (form == FULL_KEY)
-            poly_put_packed(w, &secret);
-    }
-    if (form == SHORT_KEY)
-        seed_put(w, &secret, SIGMA);
+/* Takes RHO from a public key, for a product that follows. */
+static inline void load_matrix_seed(workspace *w, const uint8_t *pk, matrix_order order) {
+    seed_load(w, RHO, pk + VECTOR_BYTES);
+    matrix_prefetch(w, RHO, order);
 }
 
-/* Puts the public key of s, and wipes s. */
-static inline void generate_public(workspace *w, operand *s, sink *pk) {
+/* The same from a CCA secret key, with PK_HASH and REJECTION, and from a short one SIGMA. */
+static inline void load_secret_key_seeds(workspace *w, const uint8_t *sk, key_form form, matrix_order order) {
+    seeds_load(w, RHO, REJECTION - RHO + 1, public_key_in(sk, form) + VECTOR_BYTES);
+    matrix_prefetch(w, RHO, order);
+    if (form == SHORT_KEY)
+        seed_load(w, SIGMA, sk);
+}
+
+/* Hashes a public key whose RHO is loaded, up to the outputs. If `checked`, every coefficient must be below q. */
+static inline void hash_public_key(workspace *w, hash_function h, const uint8_t *pk, bool checked) {
+    hash_start(w, h);
+    hash_vector(w, pk, checked);
+    hash_seed(w, RHO);
+    hash_end(w);
+}
+
+/* With s = NTT(Noise(SIGMA)): writes the secret, and puts the public key. */
+static inline void generate_keys(workspace *w, operand *s, sink *pk, uint8_t *sk, key_form form) {
     DECLASSIFY_SEED(w, RHO);
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_lwe(w, s, RHO, i, SIGMA, RANK + i);
-        if (i == RANK - 1)
-            operand_wipe(w, s);
-        poly_put_packed(w, pk);
-    }
+    matrix_prefetch(w, RHO, BY_ROWS);
+
+    sink secret = sink_to(sk);
+    vector_noise_ntt(w, s, SIGMA, form == FULL_KEY ? &secret : NULL);
+    if (form == SHORT_KEY)
+        seed_put(w, &secret, SIGMA);
+
+    vector_put_lwe(w, pk, s, true, RHO, SIGMA);
     seed_put(w, pk, RHO);
 }
 
 /* Writes both keys of a CCA scheme whose hash H is `h`. */
 static inline void generate_cca_keys(workspace *w, operand *s, uint8_t *pk, uint8_t *sk, key_form form, hash_function h,
                                      const uint8_t *z) {
-    seed_load(w, REJECTION, z);
-    generate_secret(w, s, sk, form);
-
     sink public_key = hashed_sink_to_both(pk, sk + SK_PK(form));
-    generate_public(w, s, &public_key);
+    seed_load(w, REJECTION, z);
+    generate_keys(w, s, &public_key, sk, form);
     digest_sink(w, PK_HASH, h, &public_key);
 
     sink tail = sink_to(sk + SK_PK_HASH(form));
-    seed_put(w, &tail, PK_HASH);
-    seed_put(w, &tail, REJECTION);
+    seeds_put(w, &tail, PK_HASH, REJECTION - PK_HASH + 1);
 }
 
 #endif

@@ -4,20 +4,18 @@
 
 #include "kernel.h"
 
+/* The first three are in the order in which a CCA secret key ends with them. */
 enum {
     RHO,       /* the public seed of the uniform matrix */
+    PK_HASH,   /* H(pk) */
+    REJECTION, /* z, the secret that answers a ciphertext that fails re-encryption */
     SIGMA,     /* the seed of the noise */
     MESSAGE,   /* what is encrypted, or reconciled */
     KEY,       /* the shared secret, or what it is derived from */
-    PK_HASH,   /* H(pk) */
-    REJECTION, /* z, the secret that answers a ciphertext that fails re-encryption */
     TAG,       /* the hash of the message that ends a NewHope CCA ciphertext */
     DIGEST     /* any other hash, until its next use */
 };
 _Static_assert(DIGEST < SEED_COUNT, "the workspace holds every seed");
-
-/* The length of a polynomial with entries of so many bits. */
-#define COMPRESSED_BYTES(bits) (SCHEME_N / 8 * (bits))
 
 static inline sink sink_to(uint8_t *to) {
     return (sink){.mode = SINK_WRITE, .bytes = to, .to = to};
@@ -31,8 +29,16 @@ static inline sink hashed_sink_to_both(uint8_t *to, uint8_t *copy) {
     return (sink){.mode = SINK_TWICE, .hashed = true, .bytes = to, .to = to, .copy = copy};
 }
 
-static inline sink hashed_sink_against(const uint8_t *bytes) {
-    return (sink){.mode = SINK_COMPARE, .hashed = true, .bytes = bytes};
+static inline sink sink_against(const uint8_t *bytes) {
+    return (sink){.mode = SINK_COMPARE, .bytes = bytes};
+}
+
+static inline void seed_load(workspace *w, seed to, const uint8_t *bytes) {
+    seeds_load(w, to, 1, bytes);
+}
+
+static inline void seed_put(workspace *w, sink *out, seed from) {
+    seeds_put(w, out, from, 1);
 }
 
 static inline void seed_store(workspace *w, uint8_t *to, seed from) {
@@ -57,6 +63,13 @@ static inline void digest_seed(workspace *w, seed to, hash_function function, se
 static inline void digest_sink(workspace *w, seed to, hash_function function, const sink *from) {
     hash_start(w, function);
     hash_sink(w, from);
+    hash_end(w);
+    hash_output(w, to);
+}
+
+static inline void digest_ciphertext(workspace *w, seed to, hash_function function, const uint8_t *ct) {
+    hash_start(w, function);
+    hash_ciphertext(w, ct);
     hash_end(w);
     hash_output(w, to);
 }

@@ -31,14 +31,15 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     OPERAND(y);
     workspace_open(&w);
 
-    digest_bytes(&w, PK_HASH, SHA3_256, pk, BYTES_OF(PK));
+    load_matrix_seed(&w, pk, BY_COLUMNS);
+    hash_public_key(&w, SHA3_256, pk, true);
+    hash_output(&w, PK_HASH);
     seed_load(&w, MESSAGE, coins);
-    derive_key_and_noise_seed(&w);
-    require_reduced(&w, pk);
+    derive_key_and_mask(&w, y);
+    seed_store(&w, ss, KEY);
 
     sink ciphertext = sink_to(ct);
     pke_encrypt(&w, y, &ciphertext, pk);
-    seed_store(&w, ss, KEY);
 
     return workspace_close(&w);
 }
@@ -50,23 +51,26 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     OPERAND(vector);
     workspace_open(&w);
 
-    /* Hardware checks the key while it decrypts. */
-    digest_bytes(&w, PK_HASH, SHA3_256, pk, BYTES_OF(PK));
+    load_secret_key_seeds(&w, sk, form, BY_COLUMNS);
+    ciphertext_keep(&w);
     pke_unmask(&w, vector, ct, sk, form);
-    require_seed(&w, PK_HASH, sk + SK_PK_HASH(form));
-    seed_load(&w, REJECTION, sk + SK_REJECTION(form));
-    poly_get_message(&w, MESSAGE);
 
-    derive_key_and_noise_seed(&w);
-    sink ciphertext = hashed_sink_against(ct);
-    pke_encrypt(&w, vector, &ciphertext, pk);
-
-    /* The rejection key is J(z || ct). */
+    /* The rejection key is J(z || ct). Hardware computes it while it decrypts. */
     hash_start(&w, SHAKE256);
     hash_seed(&w, REJECTION);
-    hash_sink(&w, &ciphertext);
+    hash_ciphertext(&w, ct);
     hash_end(&w);
     hash_output(&w, DIGEST);
+
+    poly_get_message(&w, MESSAGE);
+    derive_key_and_mask(&w, vector);
+
+    /* Hardware checks the key's hash while it transforms the mask. */
+    hash_public_key(&w, SHA3_256, pk, false);
+    hash_require(&w, PK_HASH);
+
+    sink ciphertext = sink_against(ct);
+    pke_encrypt(&w, vector, &ciphertext, pk);
     seed_replace_on_difference(&w, KEY, DIGEST);
     seed_store(&w, ss, KEY);
 

@@ -4,31 +4,23 @@
 
 #include "kem/keys.h"
 
-/* KEY || SIGMA = G(MESSAGE || PK_HASH). */
-static inline void derive_key_and_noise_seed(workspace *w) {
+/* KEY || SIGMA = G(MESSAGE || PK_HASH), and y = NTT(Noise(SIGMA)), with which encryption begins. */
+static inline void derive_key_and_mask(workspace *w, operand *y) {
     hash_start(w, SHA3_512);
     hash_seed(w, MESSAGE);
     hash_seed(w, PK_HASH);
     hash_end(w);
     hash_output(w, KEY);
     hash_output(w, SIGMA);
+    vector_noise_ntt(w, y, SIGMA, NULL);
 }
 
-/* Algorithm 14. Puts the encryption of MESSAGE under (t, RHO) = pk, with y, e1 and e2 from SIGMA. */
+/* The rest of Algorithm 14. Puts the encryption of MESSAGE under (t, RHO) = pk, with e1 and e2 from SIGMA. */
 static inline void pke_encrypt(workspace *w, operand *y, sink *ct, const uint8_t *pk) {
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_noise_ntt(w, SIGMA, i);
-        poly_keep(w, y, i);
-    }
-    seed_load(w, RHO, pk + VECTOR_BYTES);
     poly_prefetch(w, pk);
 
     /* u = INTT(A^T * y) + e1 */
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_mul_uniform(w, y, RHO, i);
-        poly_intt_add_noise(w, SIGMA, RANK + i);
-        poly_put_compressed(w, ct, DU);
-    }
+    vector_put_masked(w, ct, y, RHO, SIGMA, DU);
 
     /* v = INTT(t * y) + e2 + Encode(MESSAGE) */
     poly_mul_packed(w, y, pk);
@@ -43,16 +35,11 @@ static inline void pke_encrypt(workspace *w, operand *y, sink *ct, const uint8_t
  * the same message. The operand holds only u, which is public.
  */
 static inline void pke_unmask(workspace *w, operand *u, const uint8_t *ct, const uint8_t *sk, key_form form) {
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_decompress_ntt(w, ct + i * COMPRESSED_BYTES(DU), DU);
-        poly_keep(w, u, i);
-    }
-    if (form == SHORT_KEY) {
-        seed_load(w, SIGMA, sk);
+    vector_decompress_ntt(w, u, ct, DU);
+    if (form == SHORT_KEY)
         poly_mul_noise(w, u, SIGMA);
-    } else {
+    else
         poly_mul_packed(w, u, sk);
-    }
     poly_intt_sub_compressed(w, ct + RANK * COMPRESSED_BYTES(DU), DV);
 }
 

@@ -30,9 +30,11 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     OPERAND(y);
     workspace_open(&w);
 
+    load_matrix_seed(&w, pk, BY_COLUMNS);
+    hash_public_key(&w, SHA3_256, pk, false);
+    hash_output(&w, PK_HASH);
     digest_bytes(&w, MESSAGE, SHA3_256, coins, SEED_BYTES);
-    digest_bytes(&w, PK_HASH, SHA3_256, pk, BYTES_OF(PK));
-    derive_key_and_noise_seed(&w);
+    derive_key_and_mask(&w, y);
 
     sink ciphertext = hashed_sink_to(ct);
     pke_encrypt(&w, y, &ciphertext, pk);
@@ -47,15 +49,15 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     OPERAND(vector);
     workspace_open(&w);
 
+    load_secret_key_seeds(&w, sk, form, BY_COLUMNS);
+    ciphertext_keep(&w);
     pke_unmask(&w, vector, ct, sk, form);
-    seed_load(&w, PK_HASH, sk + SK_PK_HASH(form));
-    seed_load(&w, REJECTION, sk + SK_REJECTION(form));
+    digest_ciphertext(&w, DIGEST, SHA3_256, ct);
     poly_get_message(&w, MESSAGE);
 
-    derive_key_and_noise_seed(&w);
-    sink ciphertext = hashed_sink_against(ct);
+    derive_key_and_mask(&w, vector);
+    sink ciphertext = sink_against(ct);
     pke_encrypt(&w, vector, &ciphertext, public_key_in(sk, form));
-    digest_sink(&w, DIGEST, SHA3_256, &ciphertext);
     seed_replace_on_difference(&w, KEY, REJECTION);
     derive_shared_secret(&w, ss);
 

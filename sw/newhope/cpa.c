@@ -17,9 +17,8 @@ static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     workspace_open(&w);
 
     expand_coins(&w, RHO, DOMAIN_KEYGEN, coins);
-    generate_secret(&w, s, sk, FULL_KEY);
     sink public_key = sink_to(pk);
-    generate_public(&w, s, &public_key);
+    generate_keys(&w, s, &public_key, sk, FULL_KEY);
 
     return workspace_close(&w);
 }
@@ -30,6 +29,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     workspace_open(&w);
 
     expand_coins(&w, MESSAGE, DOMAIN_CPA_COINS, coins);
+    load_matrix_seed(&w, pk, BY_ROWS);
     sink ciphertext = sink_to(ct);
     pke_mask(&w, t, &ciphertext, pk);
     pke_put_message(&w, &ciphertext);

@@ -33,8 +33,8 @@ static ENTRY int keypair_short(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     return keypair_in_form(s, pk, sk, coins, SHORT_KEY);
 }
 
-/* KEY || SIGMA || TAG = H(MESSAGE || PK_HASH). Puts Encrypt(pk, MESSAGE, SIGMA) || TAG, and DIGEST = H of that. */
-static inline void encrypt_and_hash(workspace *w, operand *t, sink *ct, const uint8_t *pk) {
+/* KEY || SIGMA || TAG = H(MESSAGE || PK_HASH). Puts Encrypt(pk, MESSAGE, SIGMA) || TAG. */
+static inline void encrypt_with_tag(workspace *w, operand *t, sink *ct, const uint8_t *pk) {
     hash_start_in(w, DOMAIN_CCA_MESSAGE);
     hash_seed(w, MESSAGE);
     hash_seed(w, PK_HASH);
@@ -46,7 +46,6 @@ static inline void encrypt_and_hash(workspace *w, operand *t, sink *ct, const ui
     pke_mask(w, t, ct, pk);
     pke_put_message(w, ct);
     seed_put(w, ct, TAG);
-    digest_sink(w, DIGEST, SHAKE256, ct);
 }
 
 static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins) {
@@ -54,14 +53,17 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     OPERAND_IN(t, ct);
     workspace_open(&w);
 
+    load_matrix_seed(&w, pk, BY_ROWS);
+    hash_public_key(&w, SHAKE256, pk, false);
+    hash_output(&w, PK_HASH);
     hash_start_in(&w, DOMAIN_CCA_COINS);
     hash_bytes(&w, coins, SEED_BYTES);
     hash_end(&w);
     hash_output(&w, MESSAGE);
-    digest_bytes(&w, PK_HASH, SHAKE256, pk, BYTES_OF(PK));
 
     sink ciphertext = hashed_sink_to(ct);
-    encrypt_and_hash(&w, t, &ciphertext, pk);
+    encrypt_with_tag(&w, t, &ciphertext, pk);
+    digest_sink(&w, DIGEST, SHAKE256, &ciphertext);
     derive_shared_secret(&w, ss);
 
     return workspace_close(&w);
@@ -72,13 +74,14 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     OPERAND(t);
     workspace_open(&w);
 
+    load_secret_key_seeds(&w, sk, form, BY_ROWS);
+    ciphertext_keep(&w);
     pke_unmask(&w, ct, sk, form);
-    seed_load(&w, PK_HASH, sk + SK_PK_HASH(form));
-    seed_load(&w, REJECTION, sk + SK_REJECTION(form));
+    digest_ciphertext(&w, DIGEST, SHAKE256, ct);
     poly_get_message(&w, MESSAGE);
 
-    sink ciphertext = hashed_sink_against(ct);
-    encrypt_and_hash(&w, t, &ciphertext, public_key_in(sk, form));
+    sink ciphertext = sink_against(ct);
+    encrypt_with_tag(&w, t, &ciphertext, public_key_in(sk, form));
     seed_replace_on_difference(&w, KEY, REJECTION);
     derive_shared_secret(&w, ss);
 

@@ -9,11 +9,10 @@ static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     OPERAND_IN(s, sk);
     workspace_open(&w);
 
-    seed_load(&w, SIGMA, coins + SEED_BYTES);
-    generate_secret(&w, s, sk, FULL_KEY);
     digest_bytes(&w, RHO, SHA3_256, coins, SEED_BYTES);
+    seed_load(&w, SIGMA, coins + SEED_BYTES);
     sink public_key = sink_to(pk);
-    generate_public(&w, s, &public_key);
+    generate_keys(&w, s, &public_key, sk, FULL_KEY);
 
     return workspace_close(&w);
 }

@@ -6,13 +6,9 @@
 
 /* With t, e' and e'' from SIGMA, and (b, RHO) = pk: puts u = a*t + e', and leaves acc = v = INTT(b*t) + e''. */
 static inline void pke_mask(workspace *w, operand *t, sink *ct, const uint8_t *pk) {
-    poly_noise_ntt(w, SIGMA, 0);
-    poly_keep(w, t, 0);
-    seed_load(w, RHO, pk + POLY_BYTES);
-
-    poly_lwe(w, t, RHO, 0, SIGMA, 1);
+    vector_noise_ntt(w, t, SIGMA, NULL);
     poly_prefetch(w, pk);
-    poly_put_packed(w, ct);
+    vector_put_lwe(w, ct, t, false, RHO, SIGMA);
 
     poly_mul_packed(w, t, pk);
     operand_wipe(w, t);
@@ -25,14 +21,12 @@ static inline void pke_put_message(workspace *w, sink *ct) {
     poly_put_compressed(w, ct, DV);
 }
 
-/* acc = s*u, in the NTT domain. */
+/* acc = s*u, in the NTT domain. A short key's SIGMA is loaded. */
 static inline void pke_mul_secret(workspace *w, const uint8_t *ct, const uint8_t *sk, key_form form) {
-    if (form == SHORT_KEY) {
-        seed_load(w, SIGMA, sk);
+    if (form == SHORT_KEY)
         poly_noise_ntt(w, SIGMA, 0);
-    } else {
+    else
         poly_unpack(w, sk);
-    }
     poly_mul_in_place(w, ct);
 }
 

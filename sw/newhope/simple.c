@@ -10,6 +10,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
 
     seed_load(&w, SIGMA, coins);
     digest_bytes(&w, MESSAGE, SHA3_256, coins + SEED_BYTES, SEED_BYTES);
+    load_matrix_seed(&w, pk, BY_ROWS);
     sink ciphertext = sink_to(ct);
     pke_mask(&w, t, &ciphertext, pk);
     pke_put_message(&w, &ciphertext);

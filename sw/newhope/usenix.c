@@ -8,6 +8,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     workspace_open(&w);
 
     seed_load(&w, SIGMA, coins);
+    load_matrix_seed(&w, pk, BY_ROWS);
     sink ciphertext = sink_to(ct);
     pke_mask(&w, t, &ciphertext, pk);
     poly_help_reconcile(&w, &ciphertext, MESSAGE, SIGMA);

@@ -1,89 +1,76 @@
-"""A modular multiplier, and the butterfly around it."""
+"""A modular multiplier, and the sum and difference around it."""
 
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from ..features import ENTRY_BITS, SAMPLE_BITS
-from ..pipeline import delayed
-
-PRODUCT_BITS = 29
-_DROPPED, _SCALE = 8, 28  # so that each factor of Barrett's estimate fits one port of a 25 × 18 multiplier
-
-
-def reciprocal(q: int) -> int:
-    return 2**_SCALE // q
-
-
-def largest_product(q: int) -> int:
-    """Up to here the estimated quotient is at most one too small."""
-    return min(2**PRODUCT_BITS - 1, (q - 2**_DROPPED) * 2**_SCALE // (2**_SCALE % q))
-
-
-class MultiplyMod(wiring.Component):
-    """x · y mod q by Barrett's method, for products up to `largest_product`. One a cycle, with no stalls.
-
-    `x` and `y` should come straight from registers. Each multiplier has a register on both sides.
-    """
-
-    LATENCY = 6
-
-    q: In(ENTRY_BITS)
-    reciprocal: In(17)
-    minus_q: In(ENTRY_BITS + 1)  # modulo 2^15
-    x: In(SAMPLE_BITS)
-    y: In(ENTRY_BITS)
-    o: Out(ENTRY_BITS)
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        product1 = delayed(m, self.x * self.y, shape=PRODUCT_BITS)
-        product2 = delayed(m, product1)
-        estimate3 = delayed(m, product2[_DROPPED:] * self.reciprocal)
-        # The remainder is below 2q, so its low bits are enough.
-        low = ENTRY_BITS + 1
-        quotient4 = delayed(m, estimate3[_SCALE - _DROPPED :][:low])
-        product4 = delayed(m, product2[:low], 2)
-        remainder5 = delayed(m, product4 + quotient4 * self.minus_q, shape=low)
-        less = remainder5 - self.q
-        m.d.sync += self.o.eq(Mux(less[-1], remainder5, less))
-        return m
+from ..features import Features
+from ..pipeline import staged
+from . import reduction
+from .reduction import BarrettReduction, FixedReduction, modulus_signature
 
 
 class Butterfly(wiring.Component):
-    """(a + x·y, a − x·y) mod q, for `a` up to q. One a cycle, with no stalls; the flags go in with the values.
+    """(a + x·y, a − x·y) mod q. One a cycle, with no stalls. `x` and `y` belong to stage 0, and each port says its own.
 
-    With `chain`, the previous cycle's sum stands in for `a`. With `split`, the outputs are (a, −x·y), for `a` below 2q.
+    modulus    : In   Steady.
+    x          : In   A coefficient, straight from a register.
+    y          : In   A twiddle factor or a sample, likewise.
+    a          : In   Stage 1. Up to q; or below 2q if x·y is 0, and only the sum is used.
+    chained    : In   Stage 5. `neighbour` stands in for `a` in the sum.
+    split      : In   Stage 5. The results are (a, −x·y) instead.
+    total      : Out  Stage 6. The sum, a cycle early.
+    neighbour  : In   The `total` of another butterfly, whose operation is one cycle older.
+    sum        : Out  Stage `LATENCY`.
+    difference : Out  Stage `LATENCY`.
     """
 
-    LATENCY = MultiplyMod.LATENCY + 1
+    REDUCED = 2 + reduction.LATENCY  # the stage that has x·y mod q
+    LATENCY = REDUCED + 1
 
-    q: In(ENTRY_BITS)
-    reciprocal: In(17)
-    minus_q: In(ENTRY_BITS + 1)
-    a: In(ENTRY_BITS)
-    x: In(SAMPLE_BITS)
-    y: In(ENTRY_BITS)
-    chain: In(1)
-    split: In(1)
-    sum: Out(ENTRY_BITS)
-    difference: Out(ENTRY_BITS)
+    def __init__(self, features: Features) -> None:
+        self._moduli = {ring.q for ring in features.rings}
+        bits = features.coefficient_bits
+        super().__init__(
+            {
+                "modulus": In(modulus_signature(bits)),
+                "x": In(bits),
+                "y": In(features.sample_bits),
+                "a": In(bits),
+                "chained": In(1),
+                "split": In(1),
+                "total": Out(bits),
+                "neighbour": In(bits),
+                "sum": Out(bits),
+                "difference": Out(bits),
+            }
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.multiply = multiply = MultiplyMod()
-        for name in ("q", "reciprocal", "minus_q", "x", "y"):
-            m.d.comb += getattr(multiply, name).eq(getattr(self, name))
+        bits, q = len(self.x), self.modulus.q
+        reduce: FixedReduction | BarrettReduction
+        if len(self._moduli) == 1:
+            reduce = FixedReduction(*self._moduli, len(self.x) + len(self.y))
+        else:
+            reduce = BarrettReduction(bits)
+            wiring.connect(m, wiring.flipped(self.modulus), reduce.modulus)
+        m.submodules.reduce = reduce
+        m.d.comb += reduce.i.eq(staged(m, self.x * self.y, "product", first=0, last=2, shape=len(reduce.i))[2])
 
-        a5, chain5, split5 = (delayed(m, each, MultiplyMod.LATENCY - 1) for each in (self.a, self.chain, self.split))
-        split6 = delayed(m, split5)
-        total = Signal(ENTRY_BITS)
-        addend6 = delayed(m, Mux(chain5, total, a5))
-        minuend6 = delayed(m, Mux(split5, 0, a5))
+        # Stage 6.
+        a5 = staged(m, self.a, "a", first=1, last=self.REDUCED - 1)[self.REDUCED - 1]
+        addend6 = Signal(bits)
+        minuend6 = Signal(bits)
+        split6 = Signal()
+        m.d.sync += addend6.eq(Mux(self.chained, self.neighbour, a5))
+        m.d.sync += minuend6.eq(Mux(self.split, 0, a5))
+        m.d.sync += split6.eq(self.split)
 
-        plus = addend6 + Mux(split6, 0, multiply.o)
-        less = plus - self.q
-        m.d.comb += total.eq(Mux(less[-1], plus, less))
-        minus = minuend6 - multiply.o
-        m.d.sync += self.sum.eq(total), self.difference.eq(minus + Mux(minus[-1], self.q, 0))
+        plus6 = addend6 + Mux(split6, 0, reduce.o)
+        less6 = plus6 - q
+        minus6 = minuend6 - reduce.o
+        m.d.comb += self.total.eq(Mux(less6[-1], plus6, less6))
+        m.d.sync += self.sum.eq(self.total)
+        m.d.sync += self.difference.eq(minus6 + Mux(minus6[-1], q, 0))
         return m

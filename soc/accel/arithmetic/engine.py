@@ -1,42 +1,56 @@
 """Runs the arithmetic commands."""
 
-from amaranth import Array, Cat, Module, Mux, Signal, Value
+from typing import Any
+
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import ARITHMETIC, Source
+from kemsoc.spec.isa import ARITHMETIC, ArithmeticOp, Vector
+from kemsoc.spec.schemes import Layout
 
-from ..features import BUTTERFLIES, ENTRY_BITS, RING_SHAPE, SAMPLE_WORD, WORD, Features
-from ..hash.sampler import largest_sample
-from ..pipeline import delayed
-from ..ram import WipedRam
-from . import microcode
-from .butterfly import Butterfly, largest_product, reciprocal
+from ..activity import show, shown_layout
+from ..features import RING_SHAPE, Features
+from ..fifo import inlet
+from ..hash.candidates import largest_sample
+from ..pipeline import staged
+from .butterfly import Butterfly
 from .hazards import ROUND_TRIP
-from .sequencer import WORDS, Addend, Multiplicand, Sequencer
-from .transforms import LANE_BITS
+from .intake import Intake, streams_signature
+from .operation import Addend, Factor
+from .planner import Planner, microcode_of
+from .reduction import largest_product, reciprocal
+from .sequencer import Sequencer
+from .shuffles import Shuffle, unzipped, zipped
+from .store import Store
 
+# The stages of an operation, which leaves the sequencer in stage 0.
+ADDRESSED = 1  # the memories have its addresses
+READ = 2  # they answer
+MULTIPLIED = 3  # the butterflies have x and y
+DONE = MULTIPLIED + Butterfly.LATENCY  # they have the results
+assert ROUND_TRIP == DONE + 2 - ADDRESSED
 
-def _exchanged(words: list[data.View], exchange: Value) -> list[list[Value]]:
-    """The two words, after the bit that tells them apart has changed places with a bit of the lane number."""
-
-    def choices(word: int, lane: int) -> Array:
-        moved = (words[lane >> bit & 1][lane & ~(1 << bit) | word << bit] for bit in range(LANE_BITS))
-        return Array([words[word][lane], *moved])
-
-    return [[choices(word, lane)[exchange] for lane in range(BUTTERFLIES)] for word in range(2)]
+# Words that may follow once the engine has seen `room`.
+OUTPUT_MARGIN = DONE + 4
 
 
 class ArithmeticEngine(wiring.Component):
-    """Eight butterflies between the accumulator, the operand store and the streams. Names end in their stage's number.
+    """A row of butterflies between the store, the twiddle ROM and the streams. The pipeline never stalls.
 
-    The accumulator has two banks, chosen by the parity of the address, so the two words of a layer never collide. An
-    operand is stored both as it is and times its column's root. The pipeline never stalls: `o.ready` is not
-    heeded, and `room` must promise that `o` can take `LATENCY` more words.
+    commands ─► planner ─► sequencer ─► store ─► unzip ─► butterflies ─┬─► zip ─► store
+                               └──────► intake, twiddles ─────┘        └─► output
+
+    ring      : In   Steady.
+    commands  : In   Checked ones.
+    streams   : Out  To the FIFOs that it reads.
+    o         : Out  To the transfer engine.
+    idle      : Out  All results have left the pipeline.
+    clean     : Out  The store is wiped, which reset starts.
+    shown     : Out  The command that it is on.
+    computing : Out  An operation enters the pipeline.
     """
-
-    LATENCY = 5 + Butterfly.LATENCY
 
     def __init__(self, features: Features) -> None:
         for ring in features.rings:
@@ -47,100 +61,163 @@ class ArithmeticEngine(wiring.Component):
             {
                 "ring": In(RING_SHAPE),
                 "commands": In(stream.Signature(ARITHMETIC)),
-                "samples": In(stream.Signature(SAMPLE_WORD)),
-                "i": In(stream.Signature(WORD)),
-                "o": Out(stream.Signature(WORD)),
-                "room": In(1),
+                "streams": Out(streams_signature(features)),
+                "o": Out(inlet(features.word)),
                 "idle": Out(1),
                 "clean": Out(1),
+                "shown": Out(shown_layout(ArithmeticOp)),
                 "computing": Out(1),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
-        assert self.LATENCY == ROUND_TRIP
         m = Module()
-        m.submodules.sequencer = sequencer = Sequencer(self._features)
-        m.submodules.operands = operands = WipedRam(2 * WORD.size, WORDS)
-        m.submodules.even, m.submodules.odd = banks = [WipedRam(WORD.size, WORDS // 2) for _ in range(2)]
-        words = microcode.assemble(self._features.rings).twiddles
-        m.submodules.twiddles = rom = Memory(shape=WORD, depth=len(words), init=words)
-        twiddles = rom.read_port()
-        wiring.connect(m, wiring.flipped(self.commands), sequencer.commands)
-        m.d.comb += sequencer.ring.eq(self.ring), sequencer.room.eq(self.room)
+        features = self._features
+        m.submodules.planner = planner = Planner(features)
+        m.submodules.sequencer = sequencer = Sequencer(features)
+        m.submodules.intake = intake = Intake(features)
+        m.submodules.store = store = Store(features)
+        wiring.connect(m, wiring.flipped(self.commands), planner.commands)
+        wiring.connect(m, planner.o, sequencer.i)
+        wiring.connect(m, intake.fifos, wiring.flipped(self.streams))
+        m.d.comb += planner.ring.eq(self.ring)
+        m.d.comb += planner.running.eq(sequencer.running)
+        m.d.comb += sequencer.ring.eq(self.ring)
+        m.d.comb += sequencer.room.eq(self.o.room)
+        m.d.comb += sequencer.available.eq(intake.available)
+        m.d.comb += intake.source.eq(sequencer.source)
+        m.d.comb += intake.request.eq(sequencer.request)
 
-        # Stage 1: the addresses.
-        stream1 = Signal(SAMPLE_WORD)
-        with m.If(sequencer.swap):
-            m.d.sync += [stream1[lane].eq(stream1[lane ^ 1]) for lane in range(BUTTERFLIES)]
-        for source, port in ((Source.SAMPLER, self.samples), (Source.UNPACKER, self.i)):
-            with m.If(sequencer.source == source):
-                m.d.comb += sequencer.stream_valid.eq(port.valid), port.ready.eq(sequencer.stream_ready)
-                with m.If(sequencer.stream_ready):
-                    m.d.sync += [held.eq(entry) for held, entry in zip(stream1, port.payload, strict=True)]
-        op1 = sequencer.o
-        homes1 = Cat(op1.first.xor(), op1.second.xor())
-        addresses1 = [Mux(homes1[0] == number, op1.first[1:], op1.second[1:]) for number in range(2)]
-        m.d.comb += [bank.read_address.eq(address) for bank, address in zip(banks, addresses1, strict=True)]
-        m.d.comb += operands.read_address.eq(op1.operand), twiddles.addr.eq(op1.twiddle_base + op1.twiddle_offset)
+        # An operation waits for the further parts of its stream's word.
+        op0 = staged(m, sequencer.o, "op_early", first=1, last=intake.parts)[intake.parts]
+        op = staged(m, op0, "op", first=0, last=DONE)
+        issued = staged(m, sequencer.issued, "issued", first=0, last=DONE + intake.parts - 1)
 
-        # Stage 2: the memories answer.
-        op2, homes2 = delayed(m, op1), delayed(m, homes1)
-        words3 = [delayed(m, Mux(home, banks[1].read_data, banks[0].read_data), shape=WORD) for home in homes2]
-        plain2, wrapped2 = (WORD(operands.read_data.word_select(half, WORD.size)) for half in range(2))
-        y2 = Cat(
-            Array([twiddles.data[lane], plain2[lane], wrapped2[lane], wrapped2[lane ^ 1]])[op2.multipliers[lane % 2]]
-            for lane in range(BUTTERFLIES)
-        )
-        y4 = delayed(m, y2, 2, shape=WORD)
+        first3, second3 = self._read(m, store, op)
+        factors3 = self._factors(m, op, intake.o)
+        stream3 = staged(m, intake.o, "stream", first=READ, last=MULTIPLIED)[MULTIPLIED]
+        sums, differences = self._compute(m, op, first3, second3, factors3, stream3)
+        self._write(m, store, op[DONE], sums, differences)
 
-        # Stage 3: the butterflies' inputs, which they hold from stage 4 to stage 11.
-        op3, stream3 = delayed(m, op2), delayed(m, stream1, 2)
-        op4 = delayed(m, op3)
-        first3, second3 = _exchanged(words3, op3.before.as_value())
-        constants = {
-            name: self._features.constant(m, self.ring, of)
-            for name, of in (
-                ("q", lambda ring: ring.q),
-                ("reciprocal", lambda ring: reciprocal(ring.q)),
-                ("minus_q", lambda ring: 2 ** (ENTRY_BITS + 1) - ring.q),
-            )
-        }
-        results11 = [Signal(WORD, name=name) for name in ("sums11", "differences11")]
-        for lane in range(BUTTERFLIES):
-            m.submodules[f"butterfly{lane}"] = butterfly = Butterfly()
-            m.d.comb += [getattr(butterfly, name).eq(value) for name, value in constants.items()]
-            addend = Mux(op3.addend == Addend.STREAM, stream3[lane], first3[lane])
-            m.d.sync += butterfly.a.eq(Mux(op3.addend == Addend.ZERO, 0, addend))
-            m.d.sync += butterfly.x.eq(Mux(op3.multiplicand == Multiplicand.SECOND, second3[lane], stream3[lane]))
-            m.d.comb += butterfly.y.eq(y4[lane]), butterfly.chain.eq(op4.chain), butterfly.split.eq(op4.keep)
-            m.d.comb += results11[0][lane].eq(butterfly.sum), results11[1][lane].eq(butterfly.difference)
-
-        # Stage 11: the results leave, for the memories' own write registers.
-        op11 = delayed(m, op4, Butterfly.LATENCY)
-        m.d.comb += self.o.valid.eq(op11.emit), self.o.payload.eq(results11[0])
-        m.d.comb += operands.write_enable.eq(op11.keep), operands.write_address.eq(op11.operand)
-        m.d.comb += operands.write_data.eq(Cat(results11))
-        placed11 = _exchanged(results11, op11.after.as_value())
-        home11 = delayed(m, homes2[0], 2 + Butterfly.LATENCY)
-        for number, bank in enumerate(banks):
-            first = home11 == number
-            m.d.comb += bank.write_enable.eq(Mux(first, op11.write_first, op11.write_second))
-            m.d.comb += bank.write_address.eq(delayed(m, addresses1[number], 3 + Butterfly.LATENCY))
-            m.d.comb += bank.write_data.eq(Mux(first, Cat(placed11[0]), Cat(placed11[1])))
-
-        in_flight = Signal(self.LATENCY - 1)
-        forgetting = Signal()
-        m.d.sync += in_flight.eq(Cat(sequencer.issued, in_flight))
-        m.d.sync += forgetting.eq(sequencer.forget | (forgetting & ~operands.clean))
-        keeping = Signal(self.LATENCY)
-        m.d.sync += keeping.eq(Cat(op1.keep, keeping))
-        m.d.comb += [
-            sequencer.may_forget.eq(~op1.keep & ~keeping.any()),
-            sequencer.may_keep.eq(~forgetting),
-            operands.wipe.eq(sequencer.forget),
-            self.computing.eq(sequencer.issued),
-            self.idle.eq(sequencer.idle & ~sequencer.issued & ~in_flight.any()),
-            self.clean.eq(Cat(ram.clean for ram in (operands, *banks)).all()),
-        ]
+        m.d.comb += self.o.payload.eq(Cat(sums))
+        m.d.comb += self.o.valid.eq(op[DONE].output)
+        opens = planner.o.valid & planner.o.ready & planner.o.payload.opens
+        show(m, self.shown, takes=opens, op=planner.o.payload.op, idle=planner.idle & sequencer.idle)
+        m.d.comb += self.computing.eq(sequencer.issued)
+        m.d.comb += self.idle.eq(planner.idle & sequencer.idle & ~Cat(*issued.values()).any())
+        m.d.comb += self.clean.eq(store.clean)
         return m
+
+    def _shuffles(self, *, reading: bool) -> list[Shuffle]:
+        """Those that these rings use."""
+        has = self._features.has_layout
+        used = {
+            Shuffle.NONE: True,
+            Shuffle.SINGLES: has(Layout.COMPLETE) or has(Layout.ROWS),
+            Shuffle.PAIRS: has(Layout.INTERLEAVED),
+            Shuffle.REVERSAL: has(Layout.COMPLETE) and reading,
+        }
+        return [shuffle for shuffle in Shuffle if used[shuffle]]
+
+    def _read(self, m: Module, store: Store, op: dict[int, Any]) -> tuple[data.View, data.View]:
+        """The two words, in stage 3."""
+        for number, bank in enumerate(store.banks):
+            # Where both are in one bank, they are the same word, or only the second is used.
+            m.d.sync += bank.read_address.eq(Mux(op[0].second.bank == number, op[0].second.address, op[0].first.address))
+
+        words = [Signal(self._features.word, name=name) for name in ("first3", "second3")]
+        banks = [list(bank.read_data) for bank in store.banks]
+        homes2 = (op[READ].first.bank, ~op[READ].second.bank)  # set if the banks must change places
+        for which, (word, swapped) in enumerate(zip(words, homes2, strict=True)):
+            choices = {
+                shuffle: [Cat(unzipped(*order, shuffle)[which]) for order in (banks, banks[::-1])]
+                for shuffle in self._shuffles(reading=True)
+            }
+            m.d.sync += word.eq(_chosen(m, op[READ].before, swapped, choices))
+        return words[0], words[1]
+
+    def _factors(self, m: Module, op: dict[int, Any], stream2: data.View) -> data.View:
+        """The butterflies' y, in stage 3."""
+        words = microcode_of(self._features).twiddles
+        # Lanes that agree in every word share their bits of the ROM.
+        lanes = list(zip(*words, strict=True))
+        distinct = list(dict.fromkeys(lanes))
+        layout = self._features.coefficients(len(distinct))
+        m.submodules.twiddles = rom = Memory(shape=layout, depth=len(words), init=list(zip(*distinct, strict=True)))
+        port = rom.read_port()
+        address1 = Signal.like(port.addr)
+        m.d.sync += address1.eq(op[0].twiddle_base + op[0].twiddle_offset)
+        m.d.comb += port.addr.eq(address1)
+
+        factors3 = Signal.like(stream2)
+        for lane, factor3 in enumerate(factors3):
+            choices = {
+                Factor.ZERO: 0,
+                Factor.TWIDDLE: port.data[distinct.index(lanes[lane])],
+                Factor.STREAM: stream2[lane],
+                Factor.NEIGHBOUR: stream2[lane ^ self._features.has_layout(Layout.INTERLEAVED)],
+            }
+            with m.Switch(op[READ].factors[lane % 2]):
+                for factor in Factor:
+                    with m.Case(factor):
+                        m.d.sync += factor3.eq(choices[factor])
+        return factors3
+
+    def _compute(
+        self, m: Module, op: dict[int, Any], first3: Any, second3: Any, factors3: Any, stream3: Any
+    ) -> tuple[list[Value], list[Value]]:
+        """The sums and the differences, in the stage DONE."""
+        features = self._features
+        constants = {
+            "q": lambda ring: ring.q,
+            "reciprocal": lambda ring: reciprocal(ring.q),
+            "minus_q": lambda ring: 2 ** (features.coefficient_bits + 1) - ring.q,
+        }
+        modulus = {name: features.constant(m, self.ring, name, of) for name, of in constants.items()}
+        flags = op[MULTIPLIED + Butterfly.REDUCED - 1]
+        pairs = features.has_layout(Layout.INTERLEAVED)
+
+        butterflies = [Butterfly(features) for _ in range(features.size.butterflies)]
+        for lane, butterfly in enumerate(butterflies):
+            m.submodules[f"butterfly{lane}"] = butterfly
+            for name, value in modulus.items():
+                m.d.comb += getattr(butterfly.modulus, name).eq(value)
+            m.d.comb += butterfly.x.eq(second3[lane])
+            m.d.comb += butterfly.y.eq(factors3[lane])
+            m.d.comb += butterfly.split.eq(flags.split[lane % 2])
+            m.d.comb += butterfly.chained.eq(flags.chained & pairs)
+            m.d.comb += butterfly.neighbour.eq(butterflies[lane ^ 1].total)
+            choices = {
+                Addend.ZERO: 0,
+                Addend.FIRST: first3[lane],
+                Addend.NEIGHBOUR: first3[lane ^ pairs],
+                Addend.STREAM: stream3[lane],
+            }
+            with m.Switch(op[MULTIPLIED].addend):
+                for addend in Addend:
+                    with m.Case(addend):
+                        m.d.sync += butterfly.a.eq(choices[addend])
+        return [each.sum for each in butterflies], [each.difference for each in butterflies]
+
+    def _write(self, m: Module, store: Store, op: data.View, sums: list[Value], differences: list[Value]) -> None:
+        twisted_offset = (Vector.TWISTED - Vector.OPERANDS) * 2 ** len(op.second.address) // self._features.slots
+        second_address = op.second.address | Mux(op.twisted, twisted_offset, 0)
+        for number, bank in enumerate(store.banks):
+            takes_second = Signal(name=f"takes_second{number}")
+            m.d.comb += takes_second.eq(op.write_second & (op.second.bank == number))
+            m.d.comb += bank.write_enable.eq(takes_second | (op.write_first & (op.first.bank == number)))
+            m.d.comb += bank.write_address.eq(Mux(takes_second, second_address, op.first.address))
+            choices = {
+                shuffle: [Cat(word) for word in zipped(sums, differences, shuffle)]
+                for shuffle in self._shuffles(reading=False)
+            }
+            m.d.comb += bank.write_data.eq(_chosen(m, op.after, takes_second, choices))
+
+
+def _chosen(m: Module, shuffle: Any, swapped: Value, choices: dict[Shuffle, list[Value]]) -> Signal:
+    """For each shuffle there are two choices, of which `swapped` takes the second."""
+    chosen = Signal(len(choices[Shuffle.NONE][0]), name="shuffled")
+    for each, (plain, other) in choices.items():
+        with m.If(shuffle == each if each is not Shuffle.NONE else 1):
+            m.d.comb += chosen.eq(Mux(swapped, other, plain))
+    return chosen

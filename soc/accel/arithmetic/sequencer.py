@@ -1,215 +1,211 @@
-"""Turns arithmetic commands into one operation on words a cycle."""
+"""Turns passes into one operation on words a cycle."""
 
-from amaranth import Array, Cat, Module, Mux, Signal
-from amaranth.lib import data, enum, stream, wiring
-from amaranth.lib.memory import Memory
+from collections.abc import Callable
+
+from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import ARITHMETIC, OPERAND_ENTRIES, ArithmeticOp, Source
-from kemsoc.spec.schemes import Layout
+from kemsoc.spec.isa import SLOT_COEFFICIENTS, Source, Vector
+from kemsoc.spec.schemes import Layout, Ring
 
-from ..features import BUTTERFLIES, RING_SHAPE, Features
-from . import microcode
-from .hazards import ROW_WORDS
-from .microcode import STEP, Exchange
-from .transforms import scrambled_bits
-
-WORDS = OPERAND_ENTRIES // BUTTERFLIES  # of the accumulator, and of the operand store
-COLUMN_BITS = (ROW_WORDS - 1).bit_length()
-
-
-class Addend(enum.Enum, shape=2):
-    ZERO = 0
-    FIRST = 1
-    STREAM = 2
-
-
-class Multiplicand(enum.Enum, shape=1):
-    SECOND = 0
-    STREAM = 1
-
-
-class Multiplier(enum.Enum, shape=2):
-    TWIDDLE = 0
-    OPERAND = 1
-    WRAPPED = 2
-    WRAPPED_NEIGHBOUR = 3  # from the other lane of the pair
-
-
-class Operation(data.Struct):
-    """Reads the accumulator's words `first` and `second`, and writes the butterflies' sums and differences back."""
-
-    first: range(WORDS)
-    second: range(WORDS)
-    operand: range(WORDS)
-    twiddle_base: range(microcode.MAX_TWIDDLE_WORDS)
-    twiddle_offset: range(WORDS)
-    before: Exchange
-    after: Exchange
-    addend: Addend
-    multiplicand: Multiplicand
-    multipliers: data.ArrayLayout(Multiplier, 2)  # of the even and of the odd lanes
-    chain: 1
-    write_first: 1
-    write_second: 1
-    keep: 1
-    emit: 1
+from ..features import RING_SHAPE, Features
+from ..pipeline import among
+from . import transforms
+from .hazards import COLUMNS
+from .microcode import Kind
+from .operation import Addend, Factor, operation_layout
+from .planner import pass_layout
+from .shuffles import Shuffle
 
 
 class Sequencer(wiring.Component):
-    """`o` is registered, and does nothing in a cycle in which the stream is empty or there is no `room` to emit.
+    """A pass goes word by word, or for a layer pair by pair. A word takes one beat for each part in which it comes from
+    the stream, or in a product one for each row of the result. It starts only when nothing can hold it up.
 
-    Passes follow each other with only the pause that `hazards` asks for. A word is taken from the stream in the first
-    of the cycles that use it; `swap` asks for its neighbouring lanes to change places.
+    ring      : In   Gives the length and the layout.
+    i         : In   The passes.
+    source    : Out  The FIFO of this pass.
+    available : In   It has a whole word.
+    request   : Out  Takes that word, from this cycle on.
+    room      : In   The output's FIFO can take all that the pipeline may hold.
+    o         : Out  The operation of the cycle before. In a cycle without one, it writes nothing.
+    issued    : Out  With it: there was a beat.
+    running   : Out  This pass goes on in the next cycle.
+    idle      : Out  There is no pass.
     """
 
     def __init__(self, features: Features) -> None:
-        self._features = features
+        self._features, self._lanes = features, features.size.butterflies
         super().__init__(
             {
                 "ring": In(RING_SHAPE),
-                "commands": In(stream.Signature(ARITHMETIC)),
+                "i": In(stream.Signature(pass_layout(features))),
                 "source": Out(Source),
-                "stream_valid": In(1),
-                "stream_ready": Out(1),
-                "swap": Out(1),
+                "available": In(1),
+                "request": Out(1),
                 "room": In(1),
-                "forget": Out(1),
-                "may_forget": In(1),
-                "may_keep": In(1),
-                "o": Out(Operation),
+                "o": Out(operation_layout(features)),
                 "issued": Out(1),
+                "running": Out(1),
                 "idle": Out(1),
             }
         )
 
+    def _constant(self, m: Module, name: str, of: Callable[[Ring], int]) -> Value:
+        return self._features.constant(m, self.ring, name, of)
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        features = self._features
+        features, new = self._features, self.i.payload
+        parts = self._lanes // features.size.stream_lanes
+        words = self._constant(m, "words", lambda ring: ring.n // self._lanes)
+        product_beats = self._constant(m, "product_beats", lambda ring: max(ring.rows, parts))
 
-        def constant(of: object) -> Signal:
-            return features.constant(m, self.ring, of)
+        current = Signal.like(new)  # the pass that runs
+        busy = Signal()
+        word = Signal.like(self.o.twiddle_offset)  # counts the words of the pass, or its pairs
+        beat = Signal(range(max(parts, *(ring.rows for ring in features.rings))))
+        final_word = Signal.like(word)
+        final_beat = Signal.like(beat)
+        in_last_word = Signal()
+        in_last_beat = Signal()
+        in_first_beat = Signal()
+        needs_stream = Signal()
+        go = Signal()  # there is a beat in this cycle
+        ends = Signal()  # and it is the pass's last
 
-        last_word, last_row = constant(lambda ring: ring.n // BUTTERFLIES - 1), constant(lambda ring: ring.rows - 1)
-        interleaved = constant(lambda ring: ring.layout is Layout.INTERLEAVED)
-        in_rows = constant(lambda ring: ring.layout is Layout.ROWS)
+        may_start = (self.available | ~needs_stream) & (self.room | ~current.output)
+        m.d.comb += go.eq(busy & (may_start | ~in_first_beat))
+        m.d.comb += ends.eq(go & in_last_beat & in_last_word)
+        m.d.comb += self.source.eq(current.source)
+        m.d.comb += self.request.eq(go & in_first_beat & needs_stream)
+        m.d.comb += self.i.ready.eq(~busy | ends)
+        m.d.comb += self.running.eq(busy & ~ends)
+        m.d.comb += self.idle.eq(~busy)
 
-        command, running = Signal(ARITHMETIC), Signal()
-        transform, streams, multiplies, keeps, forgets = (
-            Signal(name=name) for name in ("transform", "streams", "multiplies", "keeps", "forgets")
-        )
-        cycle, row = Signal(range(WORDS)), Signal(range(8))
-        step_number, next_step = Signal(range(microcode.STEPS)), Signal(range(microcode.STEPS))
-        steps = microcode.assemble(features.rings).steps
-        m.submodules.steps = rom = Memory(shape=STEP, depth=len(steps), init=steps)
-        port = rom.read_port()
-        step = port.data
-        m.d.comb += port.addr.eq(Cat(next_step, self.ring)), next_step.eq(step_number)
-        m.d.sync += step_number.eq(next_step)
+        with m.If(self.i.ready):
+            beats = Mux(new.step.kind == Kind.PRODUCT, product_beats, Mux(new.source == Source.NONE, 1, parts))
+            is_layer = among(new.step.kind, [Kind.FORWARD, Kind.INVERSE])
+            m.d.sync += current.eq(new)
+            m.d.sync += busy.eq(self.i.valid)
+            m.d.sync += needs_stream.eq(new.source != Source.NONE)
+            m.d.sync += final_word.eq(Mux(is_layer, words >> 1, words) - 1)
+            m.d.sync += final_beat.eq(beats - 1)
+            m.d.sync += word.eq(0)
+            m.d.sync += beat.eq(0)
+            m.d.sync += in_last_word.eq(0)
+            m.d.sync += in_first_beat.eq(1)
+            m.d.sync += in_last_beat.eq(beats == 1)
+        with m.Elif(go & in_last_beat):
+            m.d.sync += word.eq(word + 1)
+            m.d.sync += beat.eq(0)
+            m.d.sync += in_last_word.eq((word | 1 == final_word) & ~word[0])
+            m.d.sync += in_first_beat.eq(1)
+            m.d.sync += in_last_beat.eq(final_beat == 0)
+        with m.Elif(go):
+            m.d.sync += beat.eq(beat + 1)
+            m.d.sync += in_first_beat.eq(0)
+            m.d.sync += in_last_beat.eq(beat + 1 == final_beat)
 
-        # A product spends a cycle on each row of the result, for each word of the stream.
-        go, word_done, pass_done, finishes = Signal(), Signal(), Signal(), Signal()
-        pause = Signal.like(step.pause)
-        needs = [self.stream_valid | ~streams, self.room | ~command.emit, self.may_keep | ~keeps]
-        m.d.comb += [
-            go.eq(running & ~forgets & (pause == 0) & ((row != 0) | Cat(needs).all())),
-            word_done.eq(go & (~multiplies | (row == last_row))),
-            pass_done.eq(word_done & (cycle == Mux(transform, last_word >> 1, last_word))),
-            self.forget.eq(running & forgets & self.may_forget),
-            finishes.eq((pass_done & step.last) | self.forget),
-            self.source.eq(command.source),
-            self.stream_ready.eq(go & streams & (row == 0)),
-            self.commands.ready.eq(~running | finishes),
-            self.idle.eq(~running),
-        ]
-        with m.If(go):
-            m.d.sync += row.eq(Mux(word_done, 0, row + 1))
-        with m.If(word_done):
-            m.d.sync += cycle.eq(Mux(pass_done, 0, cycle + 1))
-        with m.If(pass_done):
-            m.d.comb += next_step.eq(step_number + 1)
-            m.d.sync += pause.eq(step.pause)
-        with m.Elif(pause != 0):
-            m.d.sync += pause.eq(pause - 1)
-
-        with m.If(self.commands.ready):
-            new = self.commands.payload
-            op = ArithmeticOp
-            m.d.sync += [
-                running.eq(self.commands.valid),
-                command.eq(new),
-                transform.eq(new.op.as_value().matches(op.NTT, op.INTT)),
-                streams.eq(new.op.as_value().matches(op.LOAD, op.ADD, op.SCALE_ADD, op.KEEP_STREAM, op.MULTIPLY)),
-                multiplies.eq(new.op == op.MULTIPLY),
-                keeps.eq(new.op.as_value().matches(op.KEEP, op.KEEP_STREAM)),
-                forgets.eq(new.op == op.FORGET),
-            ]
-            with m.Switch(new.op):
-                with m.Case(op.NTT):
-                    m.d.comb += next_step.eq(microcode.FIRST_FORWARD)
-                with m.Case(op.INTT):
-                    m.d.comb += next_step.eq(microcode.FIRST_INVERSE)
-                with m.Case(op.KEEP, op.KEEP_STREAM):
-                    m.d.comb += next_step.eq(microcode.WRAP_FACTORS)
-                with m.Default():
-                    m.d.comb += next_step.eq(microcode.FIRST_FACTOR | new.factor.as_value())
-
-        o = Signal(Operation)
-        m.d.sync += self.o.eq(o), self.issued.eq(go)
-        # Every slot of a ring with several has a power of two of words.
-        slot = constant(lambda ring: ring.n // BUTTERFLIES % WORDS if 2 * ring.n <= OPERAND_ENTRIES else 0)
-        base = Mux(command.slot[0], slot, 0) | Mux(command.slot[1], slot << 1, 0)
-        m.d.comb += [
-            o.first.eq(cycle),
-            o.second.eq(o.first),
-            o.operand.eq(base | cycle),
-            o.twiddle_base.eq(step.base),
-            o.twiddle_offset.eq((cycle >> step.shift) & ~(WORDS - 1 << step.span)),
-            o.write_first.eq(go),
-            o.emit.eq(go & command.emit),
-        ]
-        with m.If(~multiplies & command.scrambled):
-            scrambled = constant(scrambled_bits)
-            for bits in {scrambled_bits(ring) for ring in features.rings} - {0}:
-                with m.If(scrambled == bits):
-                    m.d.comb += o.first.eq(Cat(cycle[:bits][::-1], cycle[bits:]))
-
-        with m.Switch(command.op):
-            with m.Case(ArithmeticOp.LOAD):
-                m.d.comb += o.multiplicand.eq(Multiplicand.STREAM)
-            with m.Case(ArithmeticOp.ADD):
-                m.d.comb += o.addend.eq(Addend.FIRST), o.multiplicand.eq(Multiplicand.STREAM)
-            with m.Case(ArithmeticOp.SCALE_ADD):
-                m.d.comb += o.addend.eq(Addend.STREAM)
-            with m.Case(ArithmeticOp.KEEP):
-                m.d.comb += o.addend.eq(Addend.FIRST), o.keep.eq(go)
-            with m.Case(ArithmeticOp.KEEP_STREAM):
-                m.d.comb += o.addend.eq(Addend.STREAM), o.multiplicand.eq(Multiplicand.STREAM), o.keep.eq(go)
-            with m.Case(ArithmeticOp.NTT, ArithmeticOp.INTT):
-                m.d.comb += [
-                    o.first.eq(Array(Cat(cycle[:bit], 0, cycle[bit:]) for bit in range(len(cycle)))[step.position]),
-                    o.second.eq(o.first | (1 << step.position)),
-                    o.before.eq(step.before),
-                    o.after.eq(step.after),
-                    o.addend.eq(Addend.FIRST),
-                    o.write_second.eq(go & ~step.half),
-                ]
-            with m.Case(ArithmeticOp.MULTIPLY):
-                m.d.comb += o.addend.eq(Mux(command.fresh, Addend.ZERO, Addend.FIRST))
-                m.d.comb += o.multiplicand.eq(Multiplicand.STREAM)
-                m.d.comb += [each.eq(Multiplier.OPERAND) for each in o.multipliers]
-                with m.If(interleaved & (row == 0)):
-                    # (a0, a1) · (s0, s0), then (a1, a0) · (zeta s1, s1).
-                    m.d.comb += o.multipliers[1].eq(Multiplier.WRAPPED_NEIGHBOUR), o.write_first.eq(0), o.emit.eq(0)
-                with m.Elif(interleaved):
-                    m.d.comb += o.multipliers[0].eq(Multiplier.WRAPPED_NEIGHBOUR), o.chain.eq(1), self.swap.eq(1)
-                with m.Elif(in_rows):
-                    column, stream_row = cycle[:COLUMN_BITS], cycle[COLUMN_BITS:]
-                    wraps = row < stream_row
-                    m.d.comb += o.first.eq(Cat(column, row))
-                    m.d.comb += o.operand.eq(base | Cat(column, (row - stream_row + Mux(wraps, last_row + 1, 0))[:3]))
-                    with m.If(wraps):
-                        m.d.comb += [each.eq(Multiplier.WRAPPED) for each in o.multipliers]
-                    with m.If(stream_row != 0):
-                        m.d.comb += o.addend.eq(Addend.FIRST)
+        m.d.sync += self.issued.eq(go)
+        self._operation(m, current, word, beat, go, go & in_first_beat)
         return m
+
+    def _operation(self, m: Module, current: data.View, word: Signal, beat: Signal, go: Value, starts: Value) -> None:
+        features, o, step = self._features, self.o, current.step
+        first = Signal.like(word)  # the numbers of the two words, within their polynomials
+        second = Signal.like(word)
+        twisted = Signal()  # the second is read from its twisted copy
+        interleaved = self._constant(m, "interleaved", lambda ring: ring.layout is Layout.INTERLEAVED)
+
+        def compute(addend: Addend | Value, factor: Factor) -> None:
+            m.d.sync += o.addend.eq(addend)
+            for each in o.factors:
+                m.d.sync += each.eq(factor)
+
+        m.d.comb += first.eq(word)
+        m.d.comb += second.eq(word)
+        m.d.sync += o.twiddle_base.eq(step.base)
+        m.d.sync += o.twiddle_offset.eq((word >> step.shift) & ~(Const(-1, len(word)) << step.span))
+        m.d.sync += o.before.eq(step.before)
+        m.d.sync += o.after.eq(step.after)
+        m.d.sync += o.split.eq(0)
+        m.d.sync += o.chained.eq(0)
+        m.d.sync += o.write_first.eq(starts)
+        m.d.sync += o.write_second.eq(0)
+        m.d.sync += o.twisted.eq(step.kind == Kind.TWIST)
+        m.d.sync += o.output.eq(starts & current.output)
+
+        with m.Switch(step.kind):
+            with m.Case(Kind.LOAD):
+                compute(Addend.STREAM, Factor.ZERO)
+
+            with m.Case(Kind.ADD):
+                compute(Addend.STREAM, Factor.TWIDDLE)
+
+            with m.Case(Kind.ADD_SCALED):
+                compute(Addend.FIRST, Factor.TWIDDLE)
+
+            with m.Case(Kind.FORWARD, Kind.INVERSE):
+                compute(Addend.FIRST, Factor.TWIDDLE)
+                m.d.comb += first.eq(Array(Cat(word[:bit], 0, word[bit:]) for bit in range(len(word)))[step.position])
+                m.d.comb += second.eq(Array(Cat(word[:bit], 1, word[bit:]) for bit in range(len(word)))[step.position])
+                m.d.sync += o.write_second.eq(go & ~step.half)
+
+            with m.Case(Kind.CORRECT):
+                compute(Mux(current.source == Source.NONE, Addend.ZERO, Addend.STREAM), Factor.TWIDDLE)
+                for ring in (ring for ring in features.rings if ring.layout is Layout.COMPLETE):
+                    addresses = transforms.addresses_after_inverse(ring, self._lanes)
+                    bits = sorted(range((len(addresses) - 1).bit_length()), key=lambda bit: addresses[2**bit])
+                    with m.If(self._constant(m, f"is_{ring.name}", lambda each, ring=ring: each == ring)):
+                        m.d.comb += second.eq(Cat(word[bit] for bit in bits))
+                        m.d.sync += o.before.eq(Shuffle.REVERSAL)
+
+            with m.Case(Kind.TWIST):
+                compute(Addend.FIRST, Factor.TWIDDLE)
+                m.d.sync += o.split.eq(0b11)
+                m.d.sync += o.write_first.eq(0)
+                m.d.sync += o.write_second.eq(go & current.prepare)
+                # A column (s0, s1) is twisted to (s0, zeta·s1).
+                with m.If(interleaved):
+                    m.d.sync += o.factors[0].eq(Factor.ZERO)
+                    m.d.sync += o.split[0].eq(0)
+
+            with m.Case(Kind.PRODUCT):
+                compute(Mux(current.fresh, Addend.ZERO, Addend.FIRST), Factor.STREAM)
+                # First (c1, c0) = (acc1, acc0) + a1·(s0, zeta·s1). Then those change places, and get a0·(s0, s1).
+                with m.If(interleaved):
+                    m.d.comb += twisted.eq(~beat[0])
+                    m.d.sync += o.addend.eq(Mux(current.fresh, Addend.ZERO, Addend.NEIGHBOUR))
+                    m.d.sync += o.factors[0].eq(Mux(beat[0], Factor.STREAM, Factor.NEIGHBOUR))
+                    m.d.sync += o.factors[1].eq(Mux(beat[0], Factor.NEIGHBOUR, Factor.STREAM))
+                    m.d.sync += o.chained.eq(beat[0])
+                    m.d.sync += o.write_first.eq(go & beat[0])
+                    m.d.sync += o.output.eq(go & beat[0] & current.output)
+                # Row r of the result gets the stream's row k times the operand's row r - k, twisted if that wraps.
+                if features.has_layout(Layout.ROWS):
+                    with m.If(self._constant(m, "in_rows", lambda ring: ring.layout is Layout.ROWS)):
+                        column_bits = (COLUMNS // self._lanes - 1).bit_length()
+                        column, row = word[:column_bits], word[column_bits:]
+                        rows = self._constant(m, "rows", lambda ring: ring.rows)
+                        m.d.comb += twisted.eq(beat < row)
+                        m.d.comb += first.eq(Cat(column, beat))
+                        m.d.comb += second.eq(Cat(column, beat - row + Mux(twisted, rows, 0)))
+                        m.d.sync += o.write_first.eq(go)
+                        with m.If(row != 0):
+                            m.d.sync += o.addend.eq(Addend.FIRST)
+
+        paired = self._constant(m, "paired_bits", self._paired_bits)
+        self._place(m, o.first, current.first, first, paired)
+        self._place(m, o.second, current.second | Mux(twisted, Vector.TWISTED - Vector.OPERANDS, 0), second, paired)
+
+    def _paired_bits(self, ring: Ring) -> int:
+        """A mask of the bits in which the two words of a layer may differ."""
+        return (COLUMNS if ring.layout is Layout.ROWS else ring.n) // self._lanes - 1
+
+    def _place(self, m: Module, place: data.View, slot: Value, word: Value, paired: Value) -> None:
+        """Flipping a bit that a layer pairs by changes the bank, and so does leaving the accumulators."""
+        slot_bits = (SLOT_COEFFICIENTS // self._lanes - 1).bit_length()
+        m.d.sync += place.address.eq(((slot << slot_bits) | word) >> 1)
+        m.d.sync += place.bank.eq((word & paired).xor() ^ (slot >= Vector.SPARE))

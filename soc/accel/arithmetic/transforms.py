@@ -1,28 +1,26 @@
-"""Works out each ring's passes over the accumulator, and their twiddle factors. No gateware.
+"""Works out each ring's passes over a polynomial, and their twiddle factors. No gateware.
 
 Every butterfly is (a + w·b, a − w·b), in the inverse transform too. An inverse layer would multiply after it
-subtracts; here that factor stays owed, and the next layer's twiddles make up for what its two inputs owe. What is
-still owed at the end is one factor an entry, UNTWIST, which the pass that adds noise pays for free.
+subtracts. Here that factor is left out, and the next layer's twiddles make up for what its two inputs lack. At the end
+each coefficient is off by a known constant, and the pass that adds noise multiplies by the correction.
 
-A layer reads two words a cycle, whose addresses differ in one bit, and pairs their entries lane by lane. To pair
-entries within a word, it first exchanges that address bit with a bit of the lane number.
+A layer reads two words a cycle, whose addresses differ in one bit, and pairs their coefficients lane by lane. To pair
+coefficients within a word, the two words are zipped together after a layer, or unzipped before one.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kemsoc.spec.isa import Factor
 from kemsoc.spec.schemes import Layout, Ring
 
-from ..features import BUTTERFLIES
+from .shuffles import Shuffle, unzipped, zipped
 
 Word = tuple[int, ...]
-LANE_BITS = (BUTTERFLIES - 1).bit_length()
 
 
 @dataclass(frozen=True)
 class Layer:
-    """Pairs entry i with entry i + 2^bit, and multiplies the second by `twiddles[i]`."""
+    """Pairs coefficient i with coefficient i + 2^bit, and multiplies the second by `twiddles[i]`."""
 
     bit: int
     twiddles: Sequence[int]
@@ -35,8 +33,8 @@ class Pass:
 
     twiddles: tuple[Word, ...]
     position: int = 0  # the address bit in which the two words differ
-    before: int | None = None  # the lane bit that changes places with it before the butterflies
-    after: int | None = None  # and after them
+    before: Shuffle = Shuffle.NONE  # how they are unzipped before the butterflies
+    after: Shuffle = Shuffle.NONE  # and zipped after them
     half: bool = False
 
 
@@ -71,7 +69,7 @@ def _forward_layers(ring: Ring) -> list[Layer]:
 
 
 def _inverse_layers(ring: Ring) -> tuple[list[Layer], list[int]]:
-    """The layers, and the factor that each entry then owes."""
+    """The layers, and the factor that each coefficient is then still to be multiplied by."""
     q = ring.q
     owed, layers = [1] * ring.n, []
     for layer in reversed(_forward_layers(ring)):
@@ -85,66 +83,76 @@ def _inverse_layers(ring: Ring) -> tuple[list[Layer], list[int]]:
     return layers, owed
 
 
-def _swap_bits(index: int, a: int, b: int) -> int:
-    return index ^ ((index >> a ^ index >> b) & 1) * (2**a + 2**b)
+def _lane_bits(lanes: int) -> int:
+    return (lanes - 1).bit_length()
 
 
-def _schedule(ring: Ring, layers: list[Layer], *, reverse: bool) -> list[Pass]:
-    """With `reverse`, the first layers exchange the top address bits with the lane bits for good.
+def _schedule(ring: Ring, lanes: int, layers: list[Layer]) -> tuple[list[Pass], list[list[int]]]:
+    """The passes, and the coefficients that each word holds after them.
 
-    That is the part of a bit reversal that moves entries between words; the rest only changes the order of the words.
+    Each shuffle rotates the lane number's bits through one address bit. The layers within a word, with one beside
+    them, make a full turn, so the order ends as it began. Only a complete ring's inverse differs: it needs its result
+    in bit-reversed order, so its first layers zip the top bits of the address into the lane number for good.
     """
-    top = ring.n.bit_length() - 2
-    held, passes = list(range(ring.n)), []  # which entry each place in memory holds
-
-    def exchanged(bit: int, lane_bit: int | None) -> list[int]:
-        return held if lane_bit is None else [held[_swap_bits(place, bit, lane_bit)] for place in range(ring.n)]
-
-    for layer in layers:
-        bit, before, after = held.index(2**layer.bit).bit_length() - 1, None, None
-        if bit < LANE_BITS:
-            bit, before, after = LANE_BITS, bit, bit
-        elif reverse and top - layer.bit < LANE_BITS:
-            after = top - layer.bit
-        held = exchanged(bit, before)
-        firsts = [layer.twiddles[entry] for place, entry in enumerate(held) if not place >> bit & 1]
-        held = exchanged(bit, after)
-        passes.append(Pass(_words(firsts), bit - LANE_BITS, before, after, layer.half))
-    return passes
-
-
-def _words(entries: Sequence[int]) -> tuple[Word, ...]:
-    return tuple(tuple(entries[first : first + BUTTERFLIES]) for first in range(0, len(entries), BUTTERFLIES))
+    words = [list(range(first, first + lanes)) for first in range(0, ring.n, lanes)]
+    shuffle = Shuffle.PAIRS if ring.layout is Layout.INTERLEAVED else Shuffle.SINGLES
+    rising = layers[0].bit < layers[-1].bit
+    passes = []
+    for number, layer in enumerate(layers):
+        reverses = ring.layout is Layout.COMPLETE and not rising
+        shuffles = number < _lane_bits(lanes) if reverses else layer.bit <= _lane_bits(lanes)
+        before = shuffle if shuffles and rising else Shuffle.NONE
+        after = shuffle if shuffles and not rising else Shuffle.NONE
+        position = 0 if before is not Shuffle.NONE else [word[0] for word in words].index(2**layer.bit).bit_length() - 1
+        twiddles = []
+        for first in (address for address in range(len(words)) if not address >> position & 1):
+            second = first + 2**position
+            pair = unzipped(words[first], words[second], before)
+            assert [index + 2**layer.bit for index in pair[0]] == pair[1]
+            twiddles.append(tuple(layer.twiddles[index] for index in pair[0]))
+            words[first], words[second] = zipped(*pair, after)
+        passes.append(Pass(tuple(twiddles), position, before, after, layer.half))
+    return passes, words
 
 
-def scrambled_bits(ring: Ring) -> int:
-    """After the inverse transform, word w is at the address that has these many low bits of w reversed."""
-    return ring.n.bit_length() - 1 - 2 * LANE_BITS if ring.layout is Layout.COMPLETE else 0
+def _words(lanes: int, factors: Sequence[int]) -> tuple[Word, ...]:
+    return tuple(tuple(factors[first : first + lanes]) for first in range(0, len(factors), lanes))
 
 
-def forward(ring: Ring) -> list[Pass]:
-    return _schedule(ring, _forward_layers(ring), reverse=False)
+def _natural_index(ring: Ring, index: int) -> int:
+    """Of the coefficient that the inverse layers leave as number `index`."""
+    if ring.layout is not Layout.COMPLETE:
+        return index
+    return int(f"{index:0{ring.n.bit_length() - 1}b}"[::-1], 2)
 
 
-def inverse(ring: Ring) -> list[Pass]:
-    return _schedule(ring, _inverse_layers(ring)[0], reverse=ring.layout is Layout.COMPLETE)
+def forward(ring: Ring, lanes: int) -> list[Pass]:
+    return _schedule(ring, lanes, _forward_layers(ring))[0]
 
 
-def factors(ring: Ring, factor: Factor) -> Pass:
-    """In the order in which a command meets the entries."""
-    if factor is not Factor.UNTWIST:
-        power = {Factor.ONE: 0, Factor.MU: -16, Factor.MU_INVERSE: 16}[factor]
-        return Pass(_words([pow(2, power, ring.q)] * ring.n))
-    owed = _inverse_layers(ring)[1]
+def inverse(ring: Ring, lanes: int) -> list[Pass]:
+    return _schedule(ring, lanes, _inverse_layers(ring)[0])[0]
+
+
+def addresses_after_inverse(ring: Ring, lanes: int) -> list[int]:
+    """Where each word of the result is. In a complete ring, its lanes are also in bit-reversed order."""
+    words = _schedule(ring, lanes, _inverse_layers(ring)[0])[1]
+    return sorted(range(len(words)), key=lambda address: _natural_index(ring, words[address][0]))
+
+
+def corrections(ring: Ring, lanes: int) -> Pass:
+    """What turns the result of the inverse layers into the true inverse, in the natural order."""
+    factors = _inverse_layers(ring)[1]
+    return Pass(_words(lanes, [factors[_natural_index(ring, index)] for index in range(ring.n)]))
+
+
+def constant(ring: Ring, lanes: int, factor: int) -> Pass:
+    return Pass(_words(lanes, [factor] * ring.n))
+
+
+def twists(ring: Ring, lanes: int) -> Pass:
+    """Minus the zeta of each coefficient's column, by which it is multiplied where a product wraps round X^K = zeta."""
     if ring.layout is Layout.COMPLETE:
-        owed = [owed[int(f"{i:0{ring.n.bit_length() - 1}b}"[::-1], 2)] for i in range(ring.n)]
-    return Pass(_words(owed))
-
-
-def wrap_factors(ring: Ring) -> Pass:
-    """Minus what an operand's entry is multiplied by where a product wraps round X^K = zeta."""
-    if ring.layout is Layout.COMPLETE:
-        return factors(ring, Factor.ONE)
+        return constant(ring, lanes, 1)
     roots = _column_roots(ring)[128:]
-    never_wraps = [ring.layout is Layout.INTERLEAVED and i % 2 == 0 for i in range(ring.n)]
-    return Pass(_words([ring.q - (1 if never_wraps[i] else roots[_column(ring, i)]) for i in range(ring.n)]))
+    return Pass(_words(lanes, [ring.q - roots[_column(ring, index)] for index in range(ring.n)]))

@@ -1,91 +1,191 @@
 """The ChaCha20 key stream, as NewHope's 2016 versions use it."""
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import stream, wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import SEED_LANES
+from kemsoc.spec.isa import SAMPLINGS, Distribution
+from kemsoc.spec.schemes import SEED_BYTES
+
+from ..gather import flow
+from .jobs import Purpose, output_block
 
 ROUNDS = 20
-BLOCK_LANES = 8
-MAX_BLOCKS = 64
+BLOCK = data.ArrayLayout(32, 16)
+_NOISE = SAMPLINGS[Distribution.BINOMIAL16_OF_1024]
+NOISE_BLOCKS = _NOISE.coefficients * _NOISE.bits // BLOCK.size
+_CONSTANTS = [Const(int.from_bytes(text, "little"), 32) for text in (b"expa", b"nd 3", b"2-by", b"te k")]
 
 
 def _half_round(m: Module, words: list[Signal], first: int, second: int) -> list[Signal]:
     """Half of a quarter round on each column, with these two rotations."""
     result = [Signal(32, name=f"rotated{first}_{index}") for index in range(16)]
     for column in range(4):
-        (a, b, c, d), (a1, b1, c1, d1) = words[column::4], result[column::4]
-        m.d.comb += a1.eq(a + b), d1.eq((d ^ a1).rotate_left(first))
-        m.d.comb += c1.eq(c + d1), b1.eq((b ^ c1).rotate_left(second))
+        a, b, c, d = words[column::4]
+        new_a, new_b, new_c, new_d = result[column::4]
+        m.d.comb += new_a.eq(a + b)
+        m.d.comb += new_d.eq((d ^ new_a).rotate_left(first))
+        m.d.comb += new_c.eq(c + new_d)
+        m.d.comb += new_b.eq((b ^ new_c).rotate_left(second))
     return result
 
 
-class ChaCha20(wiring.Component):
-    """A block every 21 cycles. A round takes two stages, so two blocks go round at once. It repeats after 4096 bytes.
+class Rounds(wiring.Component):
+    """A loop of two stages, each half a round, so two blocks go round at once.
 
-    After a pulse on `start` it takes four lanes of `key`. The 8-byte nonce is zero but for one byte, `nonce`, which is
-    its last if `nonce_last` and its first otherwise; both must stay as they are. One block waits in a buffer, and
-    everything stalls if the next finds it full.
+    advance : In   Moves both on by a stage.
+    load    : In   With it: `initial` enters the first stage, in place of the block that comes round.
+    initial : In   The state before the rounds.
+    keep    : In   Copies the first stage to `result`.
+    result  : Out  The state after the rounds, if it was kept at the right time.
     """
 
-    start: In(1)
-    nonce: In(8)
-    nonce_last: In(1)
-    key: In(stream.Signature(64))
-    o: Out(stream.Signature(64))
-    active: Out(1)
+    advance: In(1)
+    load: In(1)
+    initial: In(BLOCK)
+    keep: In(1)
+    result: Out(BLOCK)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        key = [Signal(64, name=f"key{index}") for index in range(SEED_LANES)]
-        keyed = Signal(SEED_LANES)
-        m.d.comb += self.key.ready.eq(1)
-        with m.If(self.key.valid):
-            m.d.sync += [lane.eq(later) for lane, later in zip(key, [*key[1:], self.key.payload], strict=True)]
-            m.d.sync += keyed.eq(Cat(1, keyed))
-
-        def initial(counter: Value) -> list[Value]:
-            words = [Const(int.from_bytes(text, "little"), 32) for text in (b"expa", b"nd 3", b"2-by", b"te k")]
-            words += [lane.word_select(half, 32) for lane in key for half in range(2)]
-            words += [counter, Const(0), Mux(self.nonce_last, 0, self.nonce), Mux(self.nonce_last, self.nonce, 0) << 24]
-            return [(word | Const(0, 32))[:32] for word in words]
-
-        # A block is loaded in the last cycle of a period, and comes out in the last but one of the period after next.
-        state, halfway = ([Signal(32, name=f"{name}{index}") for index in range(16)] for name in ("word", "halfway"))
-        block = [Signal(64, name=f"block{index}") for index in range(BLOCK_LANES)]
-        cycle, loading = Signal(range(ROUNDS + 1)), Signal(init=1)
-        counter, block_counter = Signal(range(MAX_BLOCKS)), Signal(range(MAX_BLOCKS))
-        loaded, buffered = Signal(2), Signal()
-        finished = ~loading & (cycle == ROUNDS - 1)
-        m.d.comb += self.active.eq(keyed[-1] & ~(finished & buffered))
-        first_half, second_half = _half_round(m, state, 16, 12), _half_round(m, halfway, 8, 7)
-        with m.If(self.active):
-            m.d.sync += cycle.eq(Mux(loading, 0, cycle + 1)), loading.eq(finished)
-            m.d.sync += [word.eq(value) for word, value in zip(halfway, first_half, strict=True)]
+        state = [Signal(32, name=f"word{index}") for index in range(16)]
+        halfway = [Signal(32, name=f"halfway{index}") for index in range(16)]
+        first_half = _half_round(m, state, 16, 12)
+        second_half = _half_round(m, halfway, 8, 7)
+        for index in range(16):
             # Mirroring row r about r/2 turns the diagonals into columns, and doing it again turns them back.
-            for index, (word, value) in enumerate(zip(state, initial(counter), strict=True)):
-                row, column = divmod(index, 4)
-                m.d.sync += word.eq(Mux(loading, value, second_half[4 * row + (row - column) % 4]))
-            with m.If(loading):
-                m.d.sync += counter.eq(counter + 1), loaded.eq(Cat(1, loaded))
-            with m.If(finished):
-                m.d.sync += [lane.eq(Cat(state[2 * index : 2 * index + 2])) for index, lane in enumerate(block)]
-                m.d.sync += buffered.eq(loaded[-1]), block_counter.eq(counter - 2)
-
-        # The final sum is made on the way out, which takes two adders and not sixteen.
-        index, valid = Signal(range(BLOCK_LANES)), Signal()
-        lane, addend = Signal(64), Signal(64)
-        with m.If(~self.o.valid | self.o.ready):
-            words = initial(block_counter)
-            m.d.sync += lane.eq(Array(block)[index]), valid.eq(buffered)
-            m.d.sync += addend.eq(Array(Cat(words[first : first + 2]) for first in range(0, 16, 2))[index])
-            m.d.sync += self.o.payload.eq(Cat((lane[:32] + addend[:32])[:32], (lane[32:] + addend[32:])[:32]))
-            m.d.sync += self.o.valid.eq(valid)
-            with m.If(buffered):
-                m.d.sync += index.eq(index + 1), buffered.eq(index != BLOCK_LANES - 1)
-
-        with m.If(self.start):
-            controls = (keyed, loading, counter, loaded, buffered, index, valid, self.o.valid)
-            m.d.sync += [each.eq(each.init) for each in controls]
+            row, column = divmod(index, 4)
+            mirrored = second_half[4 * row + (row - column) % 4]
+            with m.If(self.advance):
+                m.d.sync += halfway[index].eq(first_half[index])
+                m.d.sync += state[index].eq(Mux(self.load, self.initial[index], mirrored))
+            with m.If(self.keep):
+                m.d.sync += self.result[index].eq(state[index])
         return m
+
+
+class ChaCha20(wiring.Component):
+    """Each of `cores` cores gives a block every 21 cycles. They stall if the last ones have not been read by then.
+
+    key     : In   The words of the key. The stream starts after the last.
+    nonce   : In   With them: the one byte of the 8-byte nonce that is not zero.
+    purpose : In   With them. A digest has its nonce byte last, and gets one block. Noise has it first.
+    o       : Out  The blocks of all cores, as one.
+    active  : Out  The rounds advance.
+    idle    : Out  No stream is under way, and no block waits to be accepted.
+    """
+
+    def __init__(self, word_bits: int, cores: int) -> None:
+        self._word_bits, self._cores = word_bits, cores
+        super().__init__(
+            {
+                "key": In(flow(word_bits)),
+                "nonce": In(8),
+                "purpose": In(Purpose),
+                "o": Out(output_block(word_bits)),
+                "active": Out(1),
+                "idle": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        key = Signal(8 * SEED_BYTES)
+        nonce = Signal(64)
+        key_words = Signal(range(len(key) // self._word_bits))  # that have come
+        with m.If(self.key.valid):
+            m.d.sync += key.eq(Cat(key[self._word_bits :], self.key.payload))
+            m.d.sync += key_words.eq(key_words + 1)
+            m.d.sync += nonce.eq(Mux(self.purpose.digest, self.nonce << 56, self.nonce))
+            m.d.sync += self.o.purpose.eq(self.purpose)
+
+        def initial(period: Value, core: int) -> Value:
+            counter = Cat(Const(core, range(self._cores)), period)
+            return Cat(*_CONSTANTS, key, counter, Const(0, 64 - len(counter)), nonce)
+
+        # A block is loaded in the first cycle of a period, and is finished in the last cycle of the next.
+        periods = NOISE_BLOCKS // self._cores
+        loading = Signal()
+        keeping = Signal()
+        loaded = Signal(range(periods))  # the number of the period whose blocks are loaded next
+        kept = Signal(range(periods))  # that of the blocks in the buffer
+        cycle = Signal(range(ROUNDS))
+        first_period = Signal()  # no block is finished in it
+        free = Signal(init=1)  # the buffer may be overwritten
+        released = Signal(2)  # one and two cycles ago
+        m.d.sync += released.eq(Cat(self.o.release, released))
+        with m.If(released[-1]):
+            m.d.sync += free.eq(1)
+        with m.If(self.o.accept):
+            m.d.sync += self.o.offered.eq(0)
+
+        # The enables reach a thousand flip-flops each, so they are registers, and the rounds follow a cycle behind.
+        advancing = Signal()
+        m.d.sync += self.active.eq(advancing)
+        m.d.sync += loading.eq(0)
+        m.d.sync += keeping.eq(0)
+        with m.If(keeping):
+            m.d.sync += self.o.offered.eq(1)
+
+        with m.FSM():
+            with m.State("Idle"):
+                m.d.comb += self.idle.eq(~keeping & ~self.o.offered)
+                m.d.sync += loaded.eq(0)
+                m.d.sync += first_period.eq(1)
+                with m.If(self.key.valid & key_words.all()):
+                    m.next = "Loading"
+
+            with m.State("Loading"):
+                m.d.comb += advancing.eq(1)
+                m.d.sync += loading.eq(1)
+                m.d.sync += cycle.eq(0)
+                m.next = "Mixing"
+
+            with m.State("Mixing"):
+                m.d.comb += advancing.eq(1)
+                m.d.sync += cycle.eq(cycle + 1)
+                with m.If(cycle == ROUNDS - 2):
+                    m.next = "Finishing"
+
+            with m.State("Finishing"):
+                with m.If(first_period):
+                    m.d.comb += advancing.eq(1)
+                    m.d.sync += first_period.eq(0)
+                    m.next = "Loading"
+                with m.Elif(free):
+                    final = self.o.purpose.digest | (loaded == 1)  # it has wrapped round
+                    m.d.comb += advancing.eq(1)
+                    m.d.sync += keeping.eq(1)
+                    m.d.sync += free.eq(0)
+                    m.d.sync += kept.eq(loaded - 2)
+                    m.d.sync += self.o.final.eq(final)
+                    with m.If(final):
+                        m.next = "Idle"
+                    with m.Else():
+                        m.next = "Loading"
+        with m.If(loading):
+            m.d.sync += loaded.eq(loaded + 1)
+
+        results = []
+        for core in range(self._cores):
+            m.submodules[f"core{core}"] = rounds = Rounds()
+            m.d.comb += rounds.advance.eq(self.active)
+            m.d.comb += rounds.load.eq(loading)
+            m.d.comb += rounds.initial.eq(initial(loaded, core))
+            m.d.comb += rounds.keep.eq(keeping)
+            results.append(rounds.result)
+
+        self._read(m, Cat(results), Cat(initial(kept, core) for core in range(self._cores)))
+        return m
+
+    def _read(self, m: Module, results: Value, initials: Value) -> None:
+        """The final sum is made on the way out, which takes one or two adders and not sixteen."""
+        words = len(results) // self._word_bits
+        index = self.o.index[: (words - 1).bit_length()]
+        terms = []
+        for name, source in (("result1", results), ("initial1", initials)):
+            terms.append(Signal(self._word_bits, name=name))
+            chosen = Array(source.word_select(number, self._word_bits) for number in range(words))[index]
+            m.d.sync += terms[-1].eq(Mux(self.o.reading, chosen, 0))
+        for part in range(self._word_bits // 32):
+            m.d.comb += self.o.word.word_select(part, 32).eq(sum(term.word_select(part, 32) for term in terms))

@@ -1,50 +1,78 @@
 """Runs the hash commands."""
 
-from amaranth import Cat, Module, Mux, Signal
-from amaranth.lib import enum, stream, wiring
+from amaranth import Cat, Module, Mux, ResetInserter, Signal
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import HASH, OPERAND_ENTRIES, SEED_LANES, SEEDS, Batch, Distribution, Function, HashOp
+from kemsoc.spec.isa import HASH, SAMPLINGS, SEEDS, Distribution, HashOp
+from kemsoc.spec.schemes import SEED_BYTES
 
-from ..features import LANES, RING_SHAPE, SAMPLE_WORD, Features
-from ..gather import Gather
+from ..activity import show, shown_layout
+from ..features import RING_SHAPE, Features
+from ..fifo import inlet, outlet
+from ..pipeline import among, staged
 from ..ram import WipedRam
+from ..reader import Reader
+from .absorber import Absorber
 from .chacha import ChaCha20
-from .sampler import SAMPLES, Sampler
-from .sponge import RATE_LANES, Sponge
+from .jobs import MESSAGE_LANES, SAMPLING_LANES
+from .sampler import Sampler
+from .sequencer import Origin, Role, Sequencer, Target
+from .sponge import Sponge
+from .squeezer import Squeezer
 
-SPONGE_BINOMIALS = {Distribution.BINOMIAL2: 2, Distribution.BINOMIAL3: 3, Distribution.BINOMIAL8: 8}
-
-
-class Origin(enum.Enum, shape=2):
-    SEED = 0
-    INPUT = 1
-    SQUEEZED = 2
+# Words that may follow once the engine has seen `room` in a FIFO of bytes.
+OUTPUT_MARGIN = 4
 
 
-class Target(enum.Enum, shape=3):
-    NONE = 0
-    SEED = 1
-    OUTPUT = 2
-    SPONGE = 3
-    CHACHA = 4
+def sample_margin(features: Features) -> int:
+    """The same for a FIFO of samples: what one block yields, and the end of the block before."""
+    most = max(min(SAMPLINGS[each].coefficients, 256) for each in features.distributions)
+    return most // features.size.stream_lanes + 16
+
+
+def distributions_of(features: Features, role: Role) -> tuple[Distribution, ...]:
+    """A helper has no ChaCha20."""
+    return tuple(each for each in features.distributions if role is not Role.HELPER or SAMPLINGS[each].function)
 
 
 class HashEngine(wiring.Component):
-    """Every command moves 64-bit lanes over one path, a lane a cycle, after two cycles of setting up."""
+    """Every command moves words over one path, which takes two cycles and never stalls.
 
-    def __init__(self, features: Features) -> None:
-        self._features = features
+    input ──┐            ┌─► absorber ─► sponge ─┬─► squeezer ─► sampler ─► samples
+    seeds ──┼─► a word ──┼─► ChaCha20 ───────────┘       │
+         ┌──┘            └─► seeds, output, helper       │
+         └───────────────────────────────────────────────┘
+
+    ring      : In   Gives q to the sampler.
+    commands  : In   Checked ones.
+    i         : Out  From the transfer engine; for a helper, from the main engine.
+    o         : Out  To the transfer engine.
+    to_helper : Out  The seeds of the helper's commands.
+    samples   : Out  The FIFOs `SAMPLED` and `SAMPLED_AHEAD`.
+    rejected  : Out  A digest has failed its check.
+    idle      : Out  All that the commands ask for has left.
+    clean     : Out  The seeds are wiped, which reset starts.
+    shown     : Out  The command that it is on.
+    hashing   : Out  Keccak or ChaCha20 computes a round.
+    sampling  : Out  The sampler takes a chunk.
+    """
+
+    def __init__(self, features: Features, role: Role) -> None:
+        self._features, self._role = features, role
+        bits = features.size.hash_bits
         super().__init__(
             {
                 "ring": In(RING_SHAPE),
                 "commands": In(stream.Signature(HASH)),
-                "i": In(stream.Signature(64)),
-                "verdict": In(stream.Signature(1)),
-                "o": Out(stream.Signature(64)),
-                "samples": Out(stream.Signature(SAMPLE_WORD)),
+                "i": Out(outlet(bits)),
+                "o": Out(inlet(bits)),
+                "to_helper": Out(inlet(bits)),
+                "samples": Out(inlet(features.samples(features.size.stream_lanes))).array(2),
+                "rejected": Out(1),
                 "idle": Out(1),
                 "clean": Out(1),
+                "shown": Out(shown_layout(HashOp)),
                 "hashing": Out(1),
                 "sampling": Out(1),
             }
@@ -52,177 +80,104 @@ class HashEngine(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.seeds = seeds = WipedRam(64, SEEDS * SEED_LANES)
-        m.submodules.sponge = sponge = Sponge()
-        m.submodules.sampler = sampler = Sampler(self._features)
-        m.submodules.gather = gather = Gather(SAMPLES)
-        wiring.connect(m, sampler.o, gather.i)
-        wiring.connect(m, gather.o, wiring.flipped(self.samples))
+        features, bits = self._features, self._features.size.hash_bits
+        distributions = distributions_of(features, self._role)
+        lanes = SAMPLING_LANES if self._role is Role.HELPER else MESSAGE_LANES
 
-        command = Signal(HASH)
-        origin, target = Signal(Origin), Signal(Target)
-        lanes_left = Signal(range(SEED_LANES * 2 ** len(command.units)))
-        index = Signal(range(SEED_LANES))
-        batches_left = Signal(range(16))
-        prefixed, carry = Signal(), Signal(8)
-        discard, counted = Signal(), Signal()
-        bytes_left = Signal(range(2 * OPERAND_ENTRIES + 1))
+        m.submodules.sequencer = sequencer = Sequencer(features, distributions, self._role)
+        m.submodules.input = reader = Reader(bits, bits)
+        m.submodules.seeds = seeds = WipedRam(bits, SEEDS * SEED_BYTES * 8 // bits)
+        m.submodules.sampler = sampler = Sampler(features, distributions)
+        absorber, sponge, squeezer = Absorber(bits, lanes), Sponge(bits, lanes), Squeezer(features, distributions)
+        for name, unit in (("absorber", absorber), ("sponge", sponge), ("squeezer", squeezer)):
+            m.submodules[name] = ResetInserter(sampler.short)(unit)
+        wiring.connect(m, wiring.flipped(self.commands), sequencer.commands)
+        wiring.connect(m, wiring.flipped(self.i), reader.fifo)
+        wiring.connect(m, absorber.o, sponge.i)
+        wiring.connect(m, sponge.o, squeezer.sources[0])
+        wiring.connect(m, squeezer.o, sampler.i)
+        m.d.comb += sampler.ring.eq(self.ring)
+        m.d.comb += sequencer.finished.eq(sampler.finished)
+        m.d.comb += sequencer.short.eq(sampler.short)
+        m.d.comb += squeezer.drop.eq(sequencer.drop)
+        for number, fifo in enumerate(self.samples):
+            m.d.comb += squeezer.room[number].eq(fifo.room)
+            m.d.comb += fifo.payload.eq(sampler.o.payload)
+            m.d.comb += fifo.valid.eq(sampler.o.valid & (sampler.ahead == number))
 
-        # The path: from the origin to the target, while `moving`.
-        lane, valid, ready, moving, moves = Signal(64), Signal(), Signal(), Signal(), Signal()
-        m.d.comb += moves.eq(moving & valid & ready), lane.eq(seeds.read_data), valid.eq(1), ready.eq(1)
-        m.d.comb += self.hashing.eq(sponge.active), self.sampling.eq(sampler.active), self.clean.eq(seeds.clean)
+        # Stage 0: the sequencer's move is requested from its origin, and announced to the absorber.
+        move = staged(m, sequencer.o.payload, "move", first=0, last=2)
+        valid = staged(m, sequencer.o.valid, "valid", first=0, last=2)
+        available = {Origin.INPUT: reader.available, Origin.SQUEEZED: squeezer.available}
+        ready = {Target.SPONGE: absorber.ready, Target.OUTPUT: self.o.room, Target.HELPER: self.to_helper.room}
+        m.d.comb += sequencer.available.eq(Cat(available.get(origin, 1) for origin in Origin))
+        m.d.comb += sequencer.ready.eq(Cat(ready.get(target, 1) for target in Target))
+        m.d.comb += reader.request.eq(valid[0] & (move[0].origin == Origin.INPUT))
+        m.d.comb += squeezer.request.eq(valid[0] & (move[0].origin == Origin.SQUEEZED))
+        m.d.comb += absorber.announce.eq(valid[0] & (move[0].target == Target.SPONGE))
+        m.d.comb += absorber.last.eq(move[0].origin == Origin.TAIL)
+        m.d.comb += absorber.function.eq(sequencer.function)
+        m.d.comb += absorber.job.eq(sequencer.job)
 
-        # Output of the sponge or of ChaCha20. It is the sampler's while that is busy, even with an earlier command.
-        squeezed, from_chacha = stream.Signature(64).create(), Signal()
-        wiring.connect(m, sponge.o, wiring.flipped(squeezed))
-        origins = {Origin.INPUT: self.i, Origin.SQUEEZED: squeezed}
-        targets = {Target.OUTPUT: self.o, Target.SPONGE: sponge.i}
-        if self._features.chacha:
-            m.submodules.chacha = chacha = ChaCha20()
-            targets[Target.CHACHA] = chacha.key
-            m.d.comb += chacha.key.payload.eq(lane), chacha.nonce.eq(command.byte0), chacha.start.eq(sponge.start)
-            m.d.comb += chacha.nonce_last.eq(command.op == HashOp.SEND_KEYSTREAM)
-            m.d.comb += self.hashing.eq(sponge.active | chacha.active)
-            with m.If(from_chacha):
-                wiring.connect(m, chacha.o, wiring.flipped(squeezed))
-        m.d.comb += sampler.i.payload.eq(squeezed.payload), sampler.i.valid.eq(squeezed.valid & sampler.busy)
-        for name, port in origins.items():
-            with m.If(origin == name):
-                m.d.comb += lane.eq(port.payload), valid.eq(port.valid), port.ready.eq(moving & ready)
-        for name, port in targets.items():
-            with m.If(target == name):
-                m.d.comb += port.valid.eq(moving & valid), ready.eq(port.ready)
+        # Stage 1.
+        m.d.comb += seeds.read_address.eq(move[1].read)
 
-        with m.If(sampler.busy):
-            m.d.comb += squeezed.ready.eq(sampler.i.ready)
-        m.d.comb += self.o.payload.eq(lane)
-        read_seed = Mux(command.op == HashOp.REPLACE, command.other, command.seed)
-        m.d.comb += [
-            seeds.read_address.eq(Cat((index + moves)[:2], read_seed)),
-            seeds.write_address.eq(Cat(index, command.seed)),
-            seeds.write_data.eq(lane),
-            seeds.write_enable.eq(moves & (target == Target.SEED)),
-            seeds.write_discard.eq(discard),
-        ]
+        def arrives_at(name: str, *targets: Target) -> Signal:
+            flag = Signal(name=f"{name}2")
+            m.d.sync += flag.eq(valid[1] & among(move[1].target, targets))
+            return flag
+
+        # Stage 2: the word is here, and each target has a register to take it.
+        word2 = Signal(bits)
+        origins = {
+            Origin.SEED: seeds.read_data,
+            Origin.INPUT: reader.payload,
+            Origin.SQUEEZED: squeezer.word,
+            Origin.TAIL: move[2].tail,
+        }
+        with m.Switch(move[2].origin):
+            for origin in Origin:
+                with m.Case(origin):
+                    m.d.comb += word2.eq(origins[origin])
+
+        m.d.comb += self.o.payload.eq(word2)
+        m.d.comb += self.o.valid.eq(arrives_at("to_output", Target.OUTPUT))
+        m.d.comb += self.to_helper.payload.eq(word2)
+        m.d.comb += self.to_helper.valid.eq(arrives_at("to_helper", Target.HELPER))
+        m.d.sync += self.rejected.eq(arrives_at("checked", Target.CHECK) & (squeezer.word != seeds.read_data))
+
+        # The choice of the rejection key gates only a write enable, and takes the same cycles either way.
+        differed = Signal()
+        with m.If(arrives_at("decides", Target.DECISION)):
+            m.d.sync += differed.eq(word2[0])
+        m.d.comb += seeds.write_address.eq(move[2].write)
+        m.d.comb += seeds.write_data.eq(word2)
+        m.d.comb += seeds.write_enable.eq(arrives_at("to_seed", Target.SEED, Target.SEED_IF_DECIDED))
+        m.d.comb += seeds.write_discard.eq((move[2].target == Target.SEED_IF_DECIDED) & ~differed)
+
         # A prefix moves the whole message up by a byte.
-        m.d.comb += sponge.i.payload.lane.eq(Mux(prefixed, Cat(carry, lane), lane))
-        with m.If(moves):
-            m.d.sync += index.eq(index + 1), lanes_left.eq(lanes_left - 1)
-            with m.If(target == Target.SPONGE):
-                m.d.sync += carry.eq(lane[-8:])
+        carried = Signal(8)
+        with m.If(arrives_at("to_sponge", Target.SPONGE)):
+            m.d.sync += carried.eq(word2[-8:])
+        with m.If(valid[1] & move[1].opens):
+            m.d.sync += carried.eq(move[1].byte)
+        m.d.comb += absorber.word.eq(Mux(move[2].prefixed, Cat(carried, word2), word2))
 
-        words = self._features.constant(m, self.ring, lambda ring: ring.n // LANES)
-        m.d.comb += sampler.ring.eq(self.ring), sampler.distribution.eq(command.distribution)
-        m.d.comb += sampler.words.eq(words)
-        for batch, entries in ((Batch.OF_64, 64), (Batch.OF_256, 256)):
-            with m.If(command.batch == batch):
-                m.d.comb += sampler.words.eq(entries // LANES)
-        sampling = command.op == HashOp.SAMPLE
-        keystream = (command.op == HashOp.SEND_KEYSTREAM) | (
-            sampling & (command.distribution == Distribution.BINOMIAL16)
-        )
-        binomial = command.distribution.as_value() >= Distribution.BINOMIAL2.value
-        m.d.comb += sponge.function.eq(
-            Mux(sampling, Mux(binomial, Function.SHAKE256, Function.SHAKE128), command.function)
-        )
+        hashers = [sponge]
+        if len(squeezer.sources) > 1:
+            m.submodules.chacha = chacha = ChaCha20(bits, features.size.chacha_cores)
+            wiring.connect(m, chacha.o, squeezer.sources[1])
+            m.d.comb += chacha.key.payload.eq(word2)
+            m.d.comb += chacha.key.valid.eq(arrives_at("to_chacha", Target.CHACHA))
+            m.d.comb += chacha.nonce.eq(move[2].byte)
+            m.d.comb += chacha.purpose.eq(sequencer.job.purpose)
+            hashers.append(chacha)
 
-        def route(from_: Origin, to: Target) -> None:
-            m.d.sync += origin.eq(from_), target.eq(to)
-
-        with m.FSM():
-            with m.State("idle"):
-                m.d.comb += self.commands.ready.eq(1), self.idle.eq(sampler.drained)
-                with m.If(self.commands.valid):
-                    m.d.sync += command.eq(self.commands.payload), batches_left.eq(0)
-                    for batch, entries in ((Batch.OF_64, 64), (Batch.OF_256, 256)):
-                        with m.If(self.commands.payload.batch == batch):
-                            m.d.sync += batches_left.eq(words // (entries // LANES) - 1)
-                    m.next = "set up"
-
-            with m.State("set up"):
-                m.d.sync += lanes_left.eq(SEED_LANES), discard.eq(0)
-                m.next = "move"
-                with m.Switch(command.op):
-                    with m.Case(HashOp.START):
-                        m.d.comb += sponge.start.eq(1)
-                        m.d.sync += prefixed.eq(command.extra[0]), carry.eq(command.byte0)
-                        m.next = "idle"
-                    with m.Case(HashOp.ABSORB_SEED):
-                        route(Origin.SEED, Target.SPONGE)
-                    with m.Case(HashOp.ABSORB_INPUT):
-                        route(Origin.INPUT, Target.SPONGE)
-                        m.d.sync += lanes_left.eq(command.units * SEED_LANES)
-                    with m.Case(HashOp.PAD):
-                        m.next = "pad"
-                    with m.Case(HashOp.SQUEEZE):
-                        route(Origin.SQUEEZED, Target.SEED)
-                    with m.Case(HashOp.LOAD_SEED):
-                        route(Origin.INPUT, Target.SEED)
-                    with m.Case(HashOp.SEND_SEED):
-                        route(Origin.SEED, Target.OUTPUT)
-                    with m.Case(HashOp.REPLACE):
-                        route(Origin.SEED, Target.SEED)
-                        m.d.comb += self.verdict.ready.eq(1)
-                        m.d.sync += discard.eq(~self.verdict.payload)
-                        with m.If(~self.verdict.valid):
-                            m.next = "set up"
-                    with m.Default():
-                        m.d.comb += sponge.start.eq(1)
-                        m.d.sync += prefixed.eq(0)
-                        route(Origin.SEED, Target.SPONGE)
-                        with m.If(keystream):
-                            route(Origin.SEED, Target.CHACHA)
-
-            with m.State("move"):
-                m.d.comb += moving.eq(1)
-                with m.If(moves & (lanes_left == 1)):
-                    with m.If(target == Target.CHACHA):
-                        m.next = "claim"
-                    with m.Elif(sampling):
-                        m.next = "pad"
-                    with m.Else():
-                        m.next = "idle"
-
-            with m.State("pad"):
-                tail = Cat(Mux(command.extra != 0, command.byte0, 0), Mux(command.extra[1], command.byte1, 0))
-                message = sponge.i.payload
-                m.d.comb += message.lane.eq(Mux(prefixed, carry, tail)), message.last.eq(1)
-                m.d.comb += message.extra.eq(Mux(prefixed, 1, command.extra)), sponge.i.valid.eq(1)
-                with m.If(sponge.i.ready):
-                    m.next = "claim"
-
-            with m.State("claim"):
-                with m.If(~sampler.busy):
-                    m.d.comb += sponge.claim.eq(1), sampler.start.eq(sampling)
-                    m.d.sync += from_chacha.eq(keystream), lanes_left.eq(SEED_LANES), counted.eq(0)
-                    route(Origin.SQUEEZED, Target.OUTPUT)
-                    for distribution, eta in SPONGE_BINOMIALS.items():
-                        with m.If(command.distribution == distribution):
-                            # A product would take a DSP block, with no register on either side.
-                            size = 2 * eta * LANES // 8
-                            terms = [sampler.words << bit for bit in range(size.bit_length()) if size >> bit & 1]
-                            m.d.sync += counted.eq(1), bytes_left.eq(sum(terms))
-                    with m.If(sampling):
-                        m.next = "sample"
-                    with m.Elif(keystream):
-                        m.next = "move"
-                    with m.Else():
-                        m.next = "idle"
-
-            # Noise takes a known number of blocks, so the sponge is free as soon as the last is in its buffer.
-            with m.State("sample"):
-                block_bytes = 8 * RATE_LANES[Function.SHAKE256]
-                with m.If(sponge.fetched):
-                    m.d.sync += bytes_left.eq(bytes_left - block_bytes)
-                with m.If(Mux(counted, sponge.fetched & (bytes_left < block_bytes), ~sampler.busy)):
-                    m.d.sync += batches_left.eq(batches_left - 1)
-                    with m.If(command.extra[1]):
-                        m.d.sync += command.byte1.eq(command.byte1 + 1)
-                    with m.Else():
-                        m.d.sync += command.byte0.eq(command.byte0 + 1)
-                    with m.If(batches_left == 0):
-                        m.next = "idle"
-                    with m.Else():
-                        m.next = "set up"
+        drained = Cat(unit.idle for unit in (absorber, *hashers, squeezer)).all()
+        m.d.comb += sequencer.drained.eq(drained)
+        m.d.comb += self.idle.eq(sequencer.idle & ~valid[1] & ~valid[2] & drained & sampler.idle)
+        m.d.comb += self.clean.eq(seeds.clean)
+        show(m, self.shown, takes=self.commands.valid & self.commands.ready, op=self.commands.payload.op, idle=self.idle)
+        m.d.comb += self.hashing.eq(Cat(unit.active for unit in hashers).any())
+        m.d.comb += self.sampling.eq(squeezer.o.valid)
         return m

@@ -1,134 +1,157 @@
-"""The sponge of the four SHA-3 functions."""
+"""Keccak's state, and the order of its rounds."""
 
-from amaranth import Array, Cat, Const, Module, Mux, Signal
-from amaranth.lib import data, stream, wiring
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import Function
 from kemsoc.spec.tables import keccak_round_constants
 
-from .keccak import ROUNDS, Round
-
-RATE_LANES = {Function.SHA3_256: 17, Function.SHA3_512: 9, Function.SHAKE128: 21, Function.SHAKE256: 17}
-MAX_RATE = max(RATE_LANES.values())
-
-# The last item of a message holds only its final `extra` bytes, 0 to 2, and zeros above them.
-MESSAGE = data.StructLayout({"lane": 64, "last": 1, "extra": 2})
-
-
-class LaneSelect(wiring.Component):
-    """One of four lanes: a LUT a bit. Combinational."""
-
-    i: In(64).array(4)
-    select: In(2)
-    o: Out(64)
-
-    def elaborate(self, platform: object) -> Module:
-        m = Module()
-        m.d.comb += self.o.eq(Array(self.i)[self.select])
-        return m
+from ..pipeline import among
+from .absorber import input_block
+from .jobs import OUTPUT_LANES, RATE_LANES, Job, output_block
+from .keccak import LANE_BITS, ROUNDS, Round
+from .output_buffer import OutputBuffer
 
 
 class Sponge(wiring.Component):
-    """Absorbs `i` and pads it, then squeezes `o` without end: one lane and one round a cycle.
+    """A round a cycle. A block of input is added in the last round before it, and output leaves through a buffer.
 
-    A pulse on `start` clears the state at any time, and takes `function`. Output goes through a buffer of one block,
-    which `o` can drain while the state works on the next block or the next hash. So a hash gets the buffer only with a
-    pulse on `claim`, which drops what is in it. `fetched` tells of each block that goes in.
+    So a block takes 24 cycles, and each hash two more: one to clear the state, and one for its first block, which is
+    added in a round without a constant. Such a round leaves the cleared state as it is.
+
+    Decisions are made in stage 0. Stage 1 prepares the addend, and stage 2 changes the state, so that all wide enables
+    come straight from registers. Reset acts through those same enables.
+
+    i      : In   Blocks of `lanes` lanes.
+    o      : Out  Blocks of output.
+    active : Out  A round is being computed.
+    idle   : Out  No hash is being squeezed, and none waits to be accepted.
     """
 
-    start: In(1)
-    function: In(Function)
-    claim: In(1)
-    fetched: Out(1)
-    i: In(stream.Signature(MESSAGE))
-    o: Out(stream.Signature(64))
-    active: Out(1)
+    def __init__(self, word_bits: int, lanes: int) -> None:
+        self._word_bits, self._lanes = word_bits, lanes
+        super().__init__(
+            {"i": In(input_block(lanes)), "o": Out(output_block(word_bits)), "active": Out(1), "idle": Out(1)}
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.round = round = Round()
-        state = [Signal(64, name=f"lane{index}") for index in range(25)]
-        m.d.comb += [i.eq(lane) for i, lane in zip(round.i, state, strict=True)]
+        m.submodules.buffer = buffer = OutputBuffer(self._word_bits)
+        m.d.comb += buffer.reading.eq(self.o.reading)
+        m.d.comb += buffer.index.eq(self.o.index)
+        m.d.comb += self.o.word.eq(buffer.word)
 
-        last_index = Signal(range(MAX_RATE))
-        shake = Signal()
-        index = Signal(range(MAX_RATE))
-        rounds_left = Signal(range(ROUNDS + 1))
-        closing, squeezing = Signal(), Signal()
-        waiting = rounds_left != 0
+        # Stage 0.
+        step = Signal()  # the state takes the round's result
+        clear = Signal()  # the state becomes zero
+        copy = Signal()  # the output buffer takes the state as it was
+        number = Signal(range(ROUNDS + 1), init=ROUNDS)  # of the next round; ROUNDS has no constant
+        job = Signal(Job)  # with the blocks that are still to come
+        squeezing = Signal()  # the message's last block is in
+        free = Signal(init=1)  # the output buffer may be overwritten
+        empty = Signal()
 
-        # The state follows the control by a cycle, so that its 1600 enables come straight from registers.
-        addend = Signal(64)
-        absorb = Signal(MAX_RATE)
-        permute = Signal()
-        constant = Signal(64)
-        m.d.comb += round.constant.eq(constant), self.active.eq(permute | absorb.any())
-        m.d.sync += permute.eq(waiting), absorb.eq(0)
-        with m.Switch(rounds_left):
-            for number, value in enumerate(keccak_round_constants()):
-                with m.Case(ROUNDS - number):
-                    m.d.sync += constant.eq(value)
-        for number, lane in enumerate(state):
-            if number < MAX_RATE:
-                with m.If(permute | absorb[number]):
-                    m.d.sync += lane.eq(Mux(permute, round.o[number], lane ^ addend))
-            else:
-                with m.If(permute):
-                    m.d.sync += lane.eq(round.o[number])
+        with m.If(self.i.taken):
+            m.d.sync += number.eq(0)
+            m.d.sync += job.eq(self.i.job)
+            m.d.sync += squeezing.eq(self.i.last)
+        with m.Elif(clear):
+            m.d.sync += number.eq(ROUNDS)
+        with m.Elif(step):
+            m.d.sync += number.eq(Mux(number == ROUNDS - 1, 0, number + 1))
 
-        def advance() -> None:
-            m.d.sync += index.eq(index + 1)
-            with m.If(index == last_index):
-                m.d.sync += index.eq(0), rounds_left.eq(ROUNDS)
+        with m.FSM():
+            with m.State("Empty"):
+                m.d.comb += empty.eq(1)
+                with m.If(self.i.valid):
+                    m.d.comb += self.i.taken.eq(1)
+                    m.d.comb += step.eq(1)
+                    m.next = "Permuting"
 
-        message = self.i.payload
-        domain = Signal(24)
-        m.d.comb += domain.eq(Mux(shake, 0x1F, 0x06) << Cat(Const(0, 3), message.extra))
-        m.d.comb += self.i.ready.eq(~waiting & ~closing & ~squeezing)
-        m.d.sync += addend.eq(Mux(closing, 1 << 63, message.lane | Mux(message.last, domain, 0)))
-        with m.If(waiting):
-            m.d.sync += rounds_left.eq(rounds_left - 1)
-        with m.If(closing):
-            m.d.sync += absorb.eq(1 << index), closing.eq(0), squeezing.eq(1)
-            advance()
-        with m.If(self.i.valid & self.i.ready):
-            m.d.sync += absorb.eq(1 << index)
-            with m.If(message.last):
-                m.d.sync += index.eq(last_index), closing.eq(1)
-            with m.Else():
-                advance()
+            with m.State("Permuting"):
+                m.d.comb += step.eq(1)
+                with m.If(number == ROUNDS - 2):
+                    m.next = "LastRound"
 
-        # The buffer costs only flip-flops, since the multiplexer would otherwise read the state.
-        block = [Signal(64, name=f"block{number}") for number in range(MAX_RATE)]
-        read_index, read_last = Signal.like(index), Signal.like(index)
-        claimed, buffered = Signal(), Signal()
-        m.d.comb += self.fetched.eq(squeezing & claimed & ~waiting & ~permute & ~buffered)
-        with m.If(~buffered):
-            m.d.sync += [lane.eq(source) for lane, source in zip(block, state, strict=False)]
-            m.d.sync += read_index.eq(0), read_last.eq(last_index)
-        with m.If(self.fetched):
-            m.d.sync += buffered.eq(1), rounds_left.eq(ROUNDS)
+            with m.State("LastRound"):
+                with m.If(squeezing):
+                    m.d.comb += step.eq(1)
+                    m.next = "Squeezed"
+                with m.Elif(self.i.valid):
+                    m.d.comb += self.i.taken.eq(1)
+                    m.d.comb += step.eq(1)
+                    m.next = "Permuting"
 
-        groups = []
-        for first in range(0, MAX_RATE - 1, 4):
-            m.submodules[f"select{first}"] = select = LaneSelect()
-            m.d.comb += [i.eq(lane) for i, lane in zip(select.i, block[first:], strict=False)]
-            m.d.comb += select.select.eq(read_index)
-            groups.append(select.o)
-        with m.If(~self.o.valid | self.o.ready):
-            m.d.sync += self.o.valid.eq(buffered), self.o.payload.eq(Array([*groups, block[-1]])[read_index[2:]])
-            with m.If(buffered):
-                m.d.sync += read_index.eq(read_index + 1), buffered.eq(read_index != read_last)
-        with m.If(self.claim):
-            m.d.sync += claimed.eq(1), buffered.eq(0), self.o.valid.eq(0)
+            with m.State("Squeezed"):
+                final = job.blocks == 1
+                with m.If(free):
+                    m.d.comb += copy.eq(final | ~job.retry)
+                    m.d.sync += self.o.purpose.eq(job.purpose)
+                    m.d.sync += self.o.final.eq(final)
+                    m.d.sync += job.blocks.eq(job.blocks - 1)
+                    with m.If(final):
+                        m.d.comb += clear.eq(1)
+                        m.next = "Empty"
+                    with m.Else():
+                        m.d.comb += step.eq(1)
+                        m.next = "Permuting"
 
-        with m.If(self.start):
-            m.d.sync += [lane.eq(0) for lane in state]
-            m.d.sync += [each.eq(0) for each in (index, rounds_left, closing, squeezing, absorb, permute, claimed)]
-            m.d.sync += shake.eq((self.function == Function.SHAKE128) | (self.function == Function.SHAKE256))
-            with m.Switch(self.function):
-                for function, lanes in RATE_LANES.items():
-                    with m.Case(function):
-                        m.d.sync += last_index.eq(lanes - 1)
+        # Stage 1.
+        step1 = Signal()
+        clear1 = Signal()
+        copy1 = Signal()
+        constant1 = Signal(LANE_BITS)
+        copying1 = Signal(init=1)
+        m.d.sync += step1.eq(step)
+        m.d.sync += clear1.eq(clear)
+        m.d.sync += copy1.eq(copy)
+        m.d.sync += copying1.eq(self.i.taken)
+        m.d.comb += self.i.copying.eq(copying1)
+        with m.Switch(number):
+            for index, constant in enumerate(keccak_round_constants()):
+                with m.Case(index):
+                    m.d.sync += constant1.eq(constant)
+            with m.Default():
+                m.d.sync += constant1.eq(0)
+
+        with m.If(copy):
+            m.d.sync += free.eq(0)
+        with m.If(self.o.release):
+            m.d.sync += free.eq(1)
+        with m.If(copy1):
+            m.d.sync += self.o.offered.eq(1)
+        with m.If(self.o.accept):
+            m.d.sync += self.o.offered.eq(0)
+        m.d.comb += self.idle.eq((empty | ~squeezing) & ~copy1 & ~self.o.offered)
+
+        # Stage 2.
+        step2 = Signal()
+        clear2 = Signal(init=1)
+        copy2 = Signal(init=1)
+        m.d.sync += step2.eq(step1)
+        m.d.sync += clear2.eq(clear1)
+        m.d.sync += copy2.eq(copy1)
+        m.d.comb += self.active.eq(step2)
+        m.d.comb += buffer.copy.eq(copy2)
+
+        m.submodules.round = round = Round(self._lanes)
+        for index in range(25):
+            lane = Signal(LANE_BITS, name=f"lane{index}", reset_less=True)
+            with m.If(clear2):
+                m.d.sync += lane.eq(0)
+            with m.Elif(step2):
+                m.d.sync += lane.eq(round.o[index])
+            m.d.comb += round.i[index].eq(lane)
+            if index < OUTPUT_LANES:
+                m.d.comb += buffer.lanes[index].eq(lane)
+            if index < self._lanes or index + 1 in RATE_LANES.values():
+                addend2 = Signal(LANE_BITS, name=f"addend2_{index}", reset_less=True)
+                m.d.sync += addend2.eq(Mux(copying1, self._padded_lane(index), 0) ^ (0 if index else constant1))
+                m.d.comb += round.addend[index].eq(addend2)
         return m
+
+    def _padded_lane(self, index: int) -> Value:
+        """With the last bit of the padding, if that is in this lane."""
+        ends_rate = among(self.i.function, (each for each, lanes in RATE_LANES.items() if lanes == index + 1))
+        lane = self.i.lanes[index] if index < self._lanes else Const(0, LANE_BITS)
+        return Cat(lane[:-1], lane[-1] | (self.i.last & ends_rate))

@@ -1,1 +1,1 @@
-"""The transfer engine: DMA, and the coding between bytes and entries."""
+"""The transfer engine: it moves bytes, and codes between bytes and coefficients."""

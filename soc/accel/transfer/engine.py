@@ -1,265 +1,267 @@
 """Runs the transfer commands."""
 
-from amaranth import Array, Cat, Const, Module, Mux, Signal
-from amaranth.lib import data, enum, stream, wiring
+from typing import Any
+
+from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from kemsoc.spec.isa import BLOCK_ENTRIES, TRANSFER, Action, Coding, TransferOp
+from kemsoc.spec.isa import TransferOp
 
-from ..features import BUTTERFLIES, RING_SHAPE, WORD, Features
+from ..activity import show, shown_layout
+from ..dma.dma import Dma
+from ..dma.window import Window
+from ..dma.wishbone import wishbone_signature
+from ..features import RING_SHAPE, Features
+from ..fifo import WipedFifo, inlet, outlet
 from ..gather import Gather
-from ..pipeline import delayed
-from ..skid import SkidBuffer
-from .columns import Columns, Mode
-from .compression import MAX_DOUBLED, Decompressor, DoubleCompressor
-from .dma import MAX_WORDS, WISHBONE, Dma
-from .packing import PAIR, Packer, Unpacker
+from ..pipeline import staged
+from ..reader import Reader
+from .columns import Columns
+from .dispatcher import QUEUED, Dispatcher, Words
+from .packer import Packer
+from .scaler import Scaler
+from .unpacker import Unpacker
 
-ADDRESSED = data.StructLayout({"command": TRANSFER, "address": 32})
-UNIT_WORDS = 8  # 32 bytes; also 256 entries of one bit
-BLOCK_PAIRS = BLOCK_ENTRIES // 2
-WORD_PAIRS = BUTTERFLIES // 2
-
-
-class Words(enum.Enum, shape=2):
-    """Where a command's words come from."""
-
-    MEMORY = 0
-    HASH = 1
-    PACKER = 2
-
-
-class Pairs(enum.Enum, shape=2):
-    """Where unpacked entries go."""
-
-    NOWHERE = 0
-    ARITHMETIC = 1
-    CHECK = 2
-    COLUMNS = 3
-
-
-class Route(data.Struct):
-    words: Words
-    action: Action
-    to_hash: 1
-    unpacked: Pairs
-    emitted: 1  # takes entries from the arithmetic engine
-    doubled: 1  # four of them a cycle
-    through_columns: 1  # the packer's entries come from there
-    mode: Mode
-    coding: Coding
-    width: 4
-    units: 7  # the words are units × width × 8
-    blocks: 7  # of entries
+# Words that may follow once the engine has seen `room`: one for each stage from the arithmetic engine through the
+# packer. The columns take longer, but give at most a word for every two chunks.
+OUTPUT_MARGIN = 12
 
 
 class TransferEngine(wiring.Component):
-    """Routes each command through the units that it needs: one command at a time, and at most a word a cycle.
+    """One command at a time, at up to a word and a chunk a cycle. A step starts only when its sources have what it takes
+    and its destinations have room, so no unit ever stalls.
 
-    Entries go two a cycle, or four into narrow fields.
+    memory, hash, saved ─┬─► a word ─┬─► memory, hash, saved, comparison with saved
+                         │           └─► unpacker ─┐             ┌─► arithmetic, check
+                         │             arithmetic ─┴─► scaler ───┼─► columns ─┐
+                         └───────────────────────────── packer ◄─┴────────────┘
 
-    entries ─┬─► compress ─┬─► pack ─┐           ┌─► memory: write or compare
-             └─► columns ──┘         ├─► words ──┼─► hash engine
-               hash engine, memory ──┘           └─► unpack ─► decompress ─► entries, check or columns
+    ring      : In   Steady.
+    commands  : In   Addresses, and checked commands.
+    from_hash : Out  Bytes from the hash engine.
+    to_hash   : Out  Bytes for it.
+    i         : Out  The arithmetic engine's output.
+    o         : Out  Its FIFO `UNPACKED`.
+    bus       : Out  DMA's.
+    rejected  : Out  A field has failed its check.
+    outside   : Out  DMA was asked to leave the window.
+    bus_error : Out  The bus has answered with an error.
+    idle      : Out  All that the commands ask for has left, or is in memory.
+    clean     : Out  Its memories are wiped, which reset completes.
+    shown     : Out  The command that it is on.
+    coding    : Out  The scaler takes a chunk.
     """
 
-    def __init__(self, features: Features, window: tuple[int, ...]) -> None:
-        self._features, self._window = features, window
+    def __init__(self, features: Features, window: Window, saved_words: int) -> None:
+        self._features, self._window, self._saved_words = features, window, saved_words
+        size = features.size
         super().__init__(
             {
                 "ring": In(RING_SHAPE),
-                "commands": In(stream.Signature(ADDRESSED)),
-                "from_hash": In(stream.Signature(64)),
-                "to_hash": Out(stream.Signature(64)),
-                "verdict": Out(stream.Signature(1)),
-                "i": In(stream.Signature(WORD)),
-                "hold": Out(1),
-                "rewind": Out(1),
-                "o": Out(stream.Signature(WORD)),
-                "bus": Out(WISHBONE),
+                "commands": In(stream.Signature(QUEUED)),
+                "from_hash": Out(outlet(size.hash_bits)),
+                "to_hash": Out(inlet(size.hash_bits)),
+                "i": Out(outlet(features.word)),
+                "o": Out(inlet(features.coefficients(size.stream_lanes))),
+                "bus": Out(wishbone_signature(features.bus_bits)),
                 "rejected": Out(1),
                 "outside": Out(1),
                 "bus_error": Out(1),
                 "idle": Out(1),
                 "clean": Out(1),
+                "shown": Out(shown_layout(TransferOp)),
                 "coding": Out(1),
             }
         )
 
-    def _decode(self, m: Module, command: data.View) -> data.View:
-        route = Signal(Route)
-        blocks = self._features.constant(m, self.ring, lambda ring: ring.n // BLOCK_ENTRIES)
-        given = {"width": command.width, "units": command.blocks, "blocks": command.blocks}
-        put = {"action": command.action, "to_hash": command.to_hash}
-        packed = {"words": Words.PACKER, "emitted": 1}
-        decided = {**packed, "through_columns": 1, "to_hash": 1, "blocks": blocks}
-        hints = {"width": 2, "units": blocks, "blocks": blocks}
-        routes = {
-            TransferOp.READ: {"to_hash": 1, "units": command.units},
-            TransferOp.PUT_SEED: {**put, "words": Words.HASH},
-            TransferOp.PACK: {**given, **put, **packed, "doubled": command.width <= MAX_DOUBLED},
-            TransferOp.UNPACK: {**given, "unpacked": Pairs.ARITHMETIC},
-            TransferOp.CHECK: {**given, "unpacked": Pairs.CHECK},
-            TransferOp.ENCODE: {"words": Words.HASH, "unpacked": Pairs.ARITHMETIC},
-            TransferOp.LOOP: {**given, **packed, "unpacked": Pairs.ARITHMETIC},
-            TransferOp.VERDICT: {"words": Words.HASH, "units": 0},
-        }
-        if self._features.decoding:
-            routes[TransferOp.DECODE] = {**decided, "mode": Mode.DECODE}
-        if self._features.reconciliation:
-            routes |= {
-                TransferOp.DITHER: {"words": Words.HASH, "unpacked": Pairs.COLUMNS, "mode": Mode.DITHER},
-                TransferOp.HELP: {**decided, "units": 0, "mode": Mode.HELP},
-                TransferOp.PUT_HINTS: {
-                    **hints,
-                    **put,
-                    "words": Words.PACKER,
-                    "through_columns": 1,
-                    "mode": Mode.PUT_HINTS,
-                },
-                TransferOp.GET_HINTS: {**hints, "unpacked": Pairs.COLUMNS, "mode": Mode.GET_HINTS},
-                TransferOp.RECONCILE: {**decided, "mode": Mode.RECONCILE},
-            }
-        m.d.comb += route.width.eq(1), route.units.eq(1), route.blocks.eq(1), route.coding.eq(command.coding)
-        with m.Switch(command.op):
-            for op, fields in routes.items():
-                with m.Case(op):
-                    m.d.comb += [route[name].eq(value) for name, value in fields.items()]
-        return route
-
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.dma = dma = Dma(self._window)
-        m.submodules.compressor = compressor = DoubleCompressor(self._features)
-        m.submodules.packer = packer = Packer()
-        m.submodules.unpacker = unpacker = Unpacker()
-        m.submodules.decompressor = decompressor = Decompressor(self._features)
+        features, bits = self._features, self._features.bus_bits
+        m.submodules.dispatcher = dispatcher = Dispatcher(features)
+        m.submodules.dma = dma = Dma(self._window, bits, write_margin=OUTPUT_MARGIN)
+        m.submodules.saved = saved = WipedFifo(bits, self._saved_words, margin=OUTPUT_MARGIN)
+        m.submodules.unpacker = unpacker = Unpacker(features)
+        m.submodules.scaler = scaler = Scaler(features)
+        m.submodules.packer = packer = Packer(features)
+        m.submodules.output = output = Reader(features.word, scaler.i.payload.shape())
+        wiring.connect(m, wiring.flipped(self.commands), dispatcher.commands)
+        wiring.connect(m, dispatcher.jobs, dma.jobs)
         wiring.connect(m, dma.bus, wiring.flipped(self.bus))
-        # Without it, a full FIFO after the decompressor would stall the FIFOs before the unpacker in the same cycle.
-        m.submodules.unpacked = unpacked = SkidBuffer(PAIR)
-        wiring.connect(m, unpacker.o, unpacked.i)
-        wiring.connect(m, unpacked.o, decompressor.i)
-        m.d.comb += self.outside.eq(dma.outside), self.bus_error.eq(dma.bus_error), self.clean.eq(dma.clean)
+        wiring.connect(m, output.fifo, wiring.flipped(self.i))
+        m.d.comb += dispatcher.ring.eq(self.ring)
+        m.d.comb += self.outside.eq(dma.outside)
+        m.d.comb += self.bus_error.eq(dma.bus_error)
 
-        route, op, address = Signal(Route), Signal(TransferOp), Signal(32)
-        for coder in (compressor, decompressor):
-            m.d.comb += coder.ring.eq(self.ring), coder.width.eq(route.width), coder.coding.eq(route.coding)
-        m.d.comb += unpacker.width.eq(route.width)
-        m.d.sync += packer.width.eq(Mux(route.doubled, 2 * route.width, route.width))
-        words_left = Signal(range(MAX_WORDS + 1))
-        pairs_to_take, pairs_to_give = (
-            Signal(range(BLOCK_PAIRS * 2 ** len(route.blocks)), name=name)
-            for name in ("pairs_to_take", "pairs_to_give")
-        )
-        starts, differs, more_words = Signal(), Signal(), Signal()
+        readers = {}
+        for words, fifo in ((Words.MEMORY, dma.reads), (Words.HASH, wiring.flipped(self.from_hash)), (Words.SAVED, saved.o)):
+            m.submodules[f"{words.name.lower()}_reader"] = readers[words] = Reader(len(fifo.payload), bits)
+            wiring.connect(m, readers[words].fifo, fifo)
 
-        # Entries on their way to the packer. PUT_HINTS takes none, and only counts.
-        taken = stream.Signature(PAIR).create()
-        pairs = data.ArrayLayout(PAIR, WORD_PAIRS)(self.i.payload.as_value())
-        rest, step = pairs_to_take % WORD_PAIRS, Mux(route.doubled, 2, 1)
-        m.d.comb += taken.payload.eq(Array(pairs[-left % WORD_PAIRS].as_value() for left in range(WORD_PAIRS))[rest])
-        m.d.comb += taken.valid.eq((pairs_to_take != 0) & (self.i.valid | ~route.emitted))
-        with m.If(taken.valid & taken.ready):
-            m.d.sync += pairs_to_take.eq(pairs_to_take - step)
-            m.d.comb += self.i.ready.eq((rest == step) & route.emitted)
-        m.d.comb += compressor.i.payload.eq(Cat(taken.payload, Mux(rest[1], pairs[3], pairs[1])))
-        m.d.comb += compressor.i.valid.eq(taken.valid & ~route.through_columns), compressor.both.eq(route.doubled)
-        m.d.comb += taken.ready.eq(compressor.i.ready)
-        wiring.connect(m, compressor.o, packer.i)
+        route = Signal.like(dispatcher.o.payload)  # of the command that runs; its `steps` count down
+        starting = Signal()
+        step = Signal()  # a word or a chunk starts on its way
+        takes_word = Signal()  # it is a word
+        moving = self._move_words(m, route, takes_word, readers, packer, unpacker, dma, saved)
+        columns = self._move_chunks(m, route, step, starting, output, unpacker, scaler, packer)
+        units = [unpacker, scaler, packer, *columns]
 
-        # Words. One moves when its source has it and all its takers are ready.
-        compares = (route.action == Action.COMPARE) | (route.action == Action.REQUIRE)
-        # The handshake reaches from FIFO to FIFO in one cycle, so all its terms are registers.
-        writes = delayed(m, route.action == Action.WRITE)
-        unpacks = delayed(m, route.unpacked != Pairs.NOWHERE)
-        reads = delayed(m, compares | (route.words == Words.MEMORY))
-        from_hash = delayed(m, route.words == Words.HASH)
-        from_packer = delayed(m, route.words == Words.PACKER)
-        odd, low = words_left[0], Signal(32)
-        made = Mux(from_hash, self.from_hash.payload.word_select(odd, 32), packer.o.payload)
-        word = Mux(reads, dma.o.payload, made)
-        offered, moves = Signal(), Signal()
-        needs = [(reads, dma.o.valid), (from_hash, self.from_hash.valid), (from_packer, packer.o.valid)]
-        needs += [(writes, dma.i.ready), (route.to_hash, self.to_hash.ready)]
-        m.d.comb += [
-            offered.eq(more_words & Cat(~needed | there for needed, there in needs).all()),
-            moves.eq(offered & (~unpacks | unpacker.i.ready)),
-            dma.o.ready.eq(moves),
-            self.from_hash.ready.eq(moves & from_hash & odd),
-            packer.o.ready.eq(moves),
-            dma.i.payload.eq(made),
-            dma.i.valid.eq(moves & writes),
-            self.to_hash.payload.eq(Cat(low, word)),
-            self.to_hash.valid.eq(moves & route.to_hash & odd),
-            unpacker.i.payload.eq(word),
-            unpacker.i.valid.eq(offered & unpacks),
+        room = Signal()  # every destination of this route had room
+        destinations = [
+            (route.to_memory, dma.writes),
+            (route.to_hash, self.to_hash),
+            (route.save, saved.i),
+            (route.to_arithmetic, self.o),
         ]
-        unequal = Signal()
-        m.d.sync += unequal.eq(moves & (made != dma.o.payload))
-        m.d.sync += differs.eq(differs | (unequal & (route.action == Action.COMPARE)))
-        m.d.comb += self.rejected.eq(unequal & (route.action == Action.REQUIRE))
-        with m.If(moves):
-            m.d.sync += words_left.eq(words_left - 1), more_words.eq(words_left != 1), low.eq(word)
+        m.d.sync += room.eq(Cat(~used | fifo.room for used, fifo in destinations).all())
+        has_word = Cat((route.words == words) & reader.available for words, reader in readers.items()).any()
+        has_chunk = (output.available | ~route.from_arithmetic) & packer.may_feed
+        has_leftover = route.unpacks & ~unpacker.needs_word  # the unpacker can make a step without a word
+        chunks_in_flight = staged(m, step & route.chunked, "fed", first=0, last=Reader.LATENCY)
+        m.d.comb += scaler.i.valid.eq(chunks_in_flight[Reader.LATENCY] | unpacker.o.valid)
 
-        # Entries from the unpacker.
-        m.submodules.gather = gather = Gather(PAIR)
-        wiring.connect(m, gather.o, wiring.flipped(self.o))
-        given = decompressor.o
-        m.d.comb += given.ready.eq(1), gather.i.payload.eq(given.payload)
-        with m.If(route.unpacked == Pairs.ARITHMETIC):
-            m.d.comb += given.ready.eq(gather.i.ready), gather.i.valid.eq(given.valid)
-        with m.If(given.valid & given.ready):
-            m.d.sync += pairs_to_give.eq(pairs_to_give - 1)
-        q = self._features.constant(m, self.ring, lambda ring: ring.q)
-        with m.If((route.unpacked == Pairs.CHECK) & given.valid & Cat(entry >= q for entry in given.payload).any()):
-            m.d.comb += self.rejected.eq(1)
-        m.d.comb += self.coding.eq((taken.valid & taken.ready) | (given.valid & given.ready))
-
-        settled, blocked = Const(1), Const(0)
-        if self._features.decoding:
-            m.submodules.columns = columns = Columns(self._features)
-            m.d.comb += columns.ring.eq(self.ring), columns.mode.eq(route.mode), columns.start.eq(starts)
-            m.d.comb += self.clean.eq(dma.clean & columns.clean), columns.o.ready.eq(packer.i.ready)
-            # Hints and dither give no output, so the columns never stall them.
-            m.d.comb += columns.i.payload.eq(taken.payload), columns.i.valid.eq(taken.valid & route.through_columns)
-            with m.If(route.unpacked == Pairs.COLUMNS):
-                m.d.comb += columns.i.valid.eq(given.valid)
-                m.d.comb += [i[:2].eq(entry) for i, entry in zip(columns.i.payload, given.payload, strict=True)]
-            with m.If(route.through_columns):
-                m.d.comb += taken.ready.eq(columns.i.ready), packer.i.valid.eq(columns.o.valid)
-                m.d.comb += packer.i.payload.eq(columns.o.payload)
-            settled = columns.idle
-            blocked = columns.wiping & (route.through_columns | (route.unpacked == Pairs.COLUMNS))
-
-        words = Signal.like(words_left)
-        m.d.comb += dma.transfer.address.eq(address), dma.transfer.words.eq(words), dma.transfer.write.eq(writes)
-        with m.If(self.verdict.ready):
-            m.d.sync += self.verdict.valid.eq(0)
-        decoded = self._decode(m, self.commands.payload.command)
         with m.FSM():
-            with m.State("idle"):
-                m.d.comb += self.commands.ready.eq(1), self.idle.eq(~self.verdict.valid)
-                with m.If(self.commands.valid):
-                    command = self.commands.payload.command
-                    m.d.sync += route.eq(decoded), op.eq(command.op), self.hold.eq(command.hold)
-                    m.d.sync += address.eq(self.commands.payload.address)
-                    m.next = "measure"
-            with m.State("measure"):
-                m.d.sync += words.eq(route.units * route.width * UNIT_WORDS)
-                with m.If(~blocked):
-                    m.next = "start"
-            with m.State("start"):
-                m.d.comb += starts.eq(1), dma.start.eq(reads | writes)
-                m.d.sync += words_left.eq(words), more_words.eq(words != 0)
-                m.d.sync += pairs_to_take.eq(Mux(from_packer, route.blocks * BLOCK_PAIRS, 0))
-                m.d.sync += pairs_to_give.eq(Mux(unpacks, route.blocks * BLOCK_PAIRS, 0))
-                m.next = "run"
-            with m.State("run"):
-                with m.If(~more_words & (pairs_to_take == 0) & (pairs_to_give == 0) & dma.idle & settled):
-                    m.d.comb += self.rewind.eq(self.hold)
-                    with m.If(op != TransferOp.VERDICT):
-                        m.next = "idle"
-                    with m.Elif(~self.verdict.valid):
-                        m.d.sync += self.verdict.valid.eq(1), self.verdict.payload.eq(differs)
-                        m.next = "idle"
+            with m.State("Idle"):
+                m.d.comb += dispatcher.o.ready.eq(1)
+                m.d.comb += self.idle.eq(dispatcher.idle & dma.idle)
+                with m.If(dispatcher.o.valid):
+                    m.d.sync += route.eq(dispatcher.o.payload)
+                    m.next = "Starting"
+
+            with m.State("Starting"):
+                m.d.comb += starting.eq(1)
+                with m.If(~(route.to_columns & Cat(unit.wiping for unit in columns).any())):
+                    m.next = "Running"
+
+            with m.State("Running"):
+                counts = Signal()  # the step is one of the route's `steps`
+                with m.If(route.chunked):
+                    m.d.comb += counts.eq(room & has_chunk)
+                with m.Elif(~has_leftover):
+                    m.d.comb += counts.eq(room & (has_word | (route.words == Words.REPORT)))
+                m.d.comb += step.eq(counts | (room & has_leftover))
+                m.d.comb += takes_word.eq(counts & ~route.chunked)
+                with m.If(counts):
+                    m.d.sync += route.steps.eq(route.steps - 1)
+                    with m.If(route.steps == 1):
+                        m.next = "Draining"
+
+            with m.State("Draining"):
+                m.d.comb += step.eq(room & has_leftover)
+                in_flight = Cat(moving, has_leftover, chunks_in_flight[1], chunks_in_flight[2])
+                with m.If(~in_flight.any() & Cat(unit.idle for unit in units).all()):
+                    m.d.sync += dma.flush.eq(route.to_memory)
+                    m.next = "Idle"
+        with m.If(dma.flush):
+            m.d.sync += dma.flush.eq(0)
+
+        m.d.comb += self.clean.eq(Cat(unit.clean for unit in (dma, saved, *columns)).all())
+        routes = dispatcher.o
+        show(m, self.shown, takes=routes.valid & routes.ready, op=routes.payload.op, idle=self.idle)
+        m.d.comb += self.coding.eq(scaler.o.valid)
         return m
+
+    def _move_words(
+        self,
+        m: Module,
+        route: data.View,
+        takes_word: Signal,
+        readers: dict[Words, Reader],
+        packer: Packer,
+        unpacker: Unpacker,
+        dma: Dma,
+        saved: WipedFifo,
+    ) -> Value:
+        """Returns whether a word is in stage 1."""
+        valid = staged(m, takes_word | packer.announce, "valid", first=0, last=Reader.LATENCY)
+        for words, reader in readers.items():
+            m.d.comb += reader.request.eq(takes_word & (route.words == words))
+
+        # Stage 2: the word is here. Each destination has a register to take it.
+        differs = Signal()  # a comparison has failed; only the hash engine ever learns of it
+        word2 = Signal(self._features.bus_bits)
+        origins: dict[Words, Any] = {words: reader.payload for words, reader in readers.items()}
+        origins |= {Words.PACKER: packer.word, Words.REPORT: differs}
+        with m.Switch(route.words):
+            for words in Words:
+                with m.Case(words):
+                    m.d.comb += word2.eq(origins[words])
+
+        def goes(name: str, flag: Value) -> Signal:
+            result = Signal(name=f"{name}2")
+            m.d.sync += result.eq(valid[1] & flag)
+            return result
+
+        m.submodules.hash_gather = gather = Gather(len(word2), len(self.to_hash.payload))
+        m.d.comb += gather.i.payload.eq(word2)
+        m.d.comb += gather.i.valid.eq(goes("to_hash", route.to_hash))
+        m.d.comb += self.to_hash.payload.eq(gather.o.payload)
+        m.d.comb += self.to_hash.valid.eq(gather.o.valid)
+        m.d.comb += saved.i.payload.eq(word2)
+        m.d.comb += saved.i.valid.eq(goes("to_saved", route.save))
+        m.d.comb += dma.writes.payload.eq(word2)
+        m.d.comb += dma.writes.valid.eq(goes("to_memory", route.to_memory))
+        m.d.comb += dma.offset.eq(route.offset)
+        m.d.comb += unpacker.word.eq(word2)
+
+        # Stage 3: the comparison. A word that has nothing saved to be compared with differs.
+        expected = readers[Words.SAVED]
+        compares = valid[0] & route.compare
+        with m.If(compares):
+            m.d.comb += expected.request.eq(expected.available)
+        word3 = staged(m, word2, "word", first=2, last=3)[3]
+        expected3 = staged(m, expected.payload, "expected", first=2, last=3)[3]
+        compared3 = staged(m, goes("compared", route.compare), "compared", first=2, last=3)[3]
+        with m.If((compared3 & (word3 != expected3)) | (compares & ~expected.available)):
+            m.d.sync += differs.eq(1)
+        return valid[1]
+
+    def _move_chunks(
+        self,
+        m: Module,
+        route: data.View,
+        step: Signal,
+        starting: Signal,
+        output: Reader,
+        unpacker: Unpacker,
+        scaler: Scaler,
+        packer: Packer,
+    ) -> list[Columns]:
+        """Returns the columns, if the build has them."""
+        features = self._features
+        m.d.comb += output.request.eq(step & route.from_arithmetic)
+        m.d.comb += unpacker.width.eq(route.width)
+        m.d.comb += unpacker.start.eq(starting)
+        m.d.comb += unpacker.step.eq(step & route.unpacks)
+        m.d.comb += scaler.ring.eq(self.ring)
+        m.d.comb += scaler.unpacks.eq(route.unpacks)
+        m.d.comb += scaler.coding.eq(route.coding)
+        m.d.comb += scaler.width.eq(route.width)
+        m.d.comb += scaler.i.payload.eq(Mux(route.unpacks, unpacker.o.payload, output.payload))
+        m.d.comb += packer.width.eq(route.width)
+        m.d.comb += packer.feed.eq(step & route.chunked)
+        m.d.comb += packer.i.payload.eq(scaler.o.payload)
+        m.d.comb += packer.i.valid.eq(scaler.o.valid & ~route.to_arithmetic)
+
+        m.submodules.arithmetic_gather = gather = Gather(scaler.o.payload.shape(), self.o.payload.shape())
+        m.d.comb += gather.i.payload.eq(scaler.o.payload)
+        m.d.comb += gather.i.valid.eq(scaler.o.valid & route.to_arithmetic)
+        m.d.comb += self.o.payload.eq(gather.o.payload)
+        m.d.comb += self.o.valid.eq(gather.o.valid)
+
+        q = features.constant(m, self.ring, "q", lambda ring: ring.q)
+        m.d.sync += self.rejected.eq(route.check & scaler.o.valid & Cat(each >= q for each in scaler.o.payload).any())
+
+        if not features.decoding:
+            return []
+        m.submodules.columns = columns = Columns(features)
+        m.d.comb += columns.ring.eq(self.ring)
+        m.d.comb += columns.mode.eq(route.mode)
+        m.d.comb += columns.start.eq(starting)
+        m.d.comb += columns.i.payload.eq(scaler.o.payload)
+        m.d.comb += columns.i.valid.eq(scaler.o.valid & route.to_columns)
+        with m.If(route.to_columns):
+            m.d.comb += packer.i.valid.eq(columns.o.valid)
+            for field, result in zip(packer.i.payload, columns.o.payload, strict=True):
+                m.d.comb += field[: len(result)].eq(result)
+        return [columns]

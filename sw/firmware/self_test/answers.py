@@ -49,14 +49,8 @@ class Outputs:
         return PATTERN[1 : 1 + SEED_BYTES]
 
     def hashes(self) -> bytes:
-        functions: list[Callable[[bytes], bytes]] = [
-            symmetric.sha3_256,
-            symmetric.sha3_512,
-            lambda data: symmetric.shake128(data, SEED_BYTES),
-            symmetric.shake256,
-        ]
-        seed = symmetric.shake128(PATTERN[:LONG_INPUT_BYTES], SEED_BYTES)
-        for function in (2 * functions)[1:]:
+        seed = symmetric.shake256(PATTERN[:LONG_INPUT_BYTES], SEED_BYTES)
+        for function in (4 * [symmetric.sha3_512, symmetric.sha3_256])[1:]:
             seed = function(seed)[:SEED_BYTES]
         return seed
 
@@ -91,7 +85,14 @@ class Outputs:
         return self._packed(arithmetic.add(self.ring, *terms))
 
     def uniform(self) -> bytes:
-        return self._packed(sampling.uniform(self.scheme, _SEED, row=1))
+        scheme, ring = self.scheme, self.ring
+        secret = [self._unpacked(start) for start in range(0, scheme.vector_bytes, ring.packed_bytes)]
+
+        def row(i: int) -> arithmetic.Poly:
+            terms = (arithmetic.multiply(ring, sampling.uniform(scheme, _SEED, i, j), s) for j, s in enumerate(secret))
+            return arithmetic.add(ring, arithmetic.ntt(ring, sampling.noise(scheme, _SEED, scheme.rank + i)), *terms)
+
+        return b"".join(self._packed(row(i)) for i in range(scheme.rank))
 
     def noise(self) -> bytes:
         return self._packed(sampling.noise(self.scheme, _SEED, 1))
@@ -125,9 +126,9 @@ _PROGRAMS: tuple[tuple[Unit, Callable[[Outputs], bytes | None], Callable[[Scheme
     (Unit.NTT, Outputs.ntt, lambda s: s.ring),
     (Unit.NTT, Outputs.inverse_ntt, lambda s: s.ring),
     (Unit.PRODUCT, Outputs.product, lambda s: s.ring),
-    (Unit.SAMPLER, Outputs.uniform, lambda s: (s.uniform.bits, s.uniform.signed, s.ring.q)),
     (Unit.SAMPLER, Outputs.noise, lambda s: not s.noise.chacha and s.noise.eta1),
     (Unit.CHACHA20, Outputs.noise, lambda s: s.noise.chacha),
+    (Unit.SAMPLER, Outputs.uniform, lambda s: (s.uniform, s.ring.q)),
     (Unit.MESSAGE_CODING, Outputs.message, lambda s: not _reconciles(s) and s.ring),
     (Unit.RECONCILIATION, Outputs.hints, _reconciles),
     (Unit.RECONCILIATION, Outputs.reconcile, _reconciles),

@@ -22,21 +22,21 @@ static inline void check_transfer(workspace *w, sink *out, const uint8_t *patter
     seed_put(w, out, KEY);
 }
 
-/* Every function and every seed. The first input is longer than any rate. */
+/* Every function of a message, and every seed. The first input is longer than any rate. */
 static inline void check_hashes(workspace *w, sink *out, const uint8_t *pattern) {
-    digest_bytes(w, 0, SHAKE128, pattern, LONG_INPUT_BYTES);
+    digest_bytes(w, 0, SHAKE256, pattern, LONG_INPUT_BYTES);
     for (seed to = 1; to < SEED_COUNT; to++)
-        digest_seed(w, to, (hash_function)(to % 4), to - 1);
+        digest_seed(w, to, to & 1 ? SHA3_256 : SHA3_512, to - 1);
     seed_put(w, out, SEED_COUNT - 1);
 }
 
 /* The first comparison must find no difference, and the second one. */
 static inline void check_comparison(workspace *w, sink *out, const uint8_t *pattern) {
-    sink against = hashed_sink_against(pattern);
-    against.hashed = false;
+    sink against = sink_against(pattern);
+    queue_at(w, pattern, DO_MOVE | TRANSFER_SAVE(true) | TRANSFER_LENGTH(2 * SEED_BYTES));
     seed_load(w, MESSAGE, pattern);
     seed_load(w, REJECTION, pattern + SEED_BYTES);
-    for (seed key = KEY; key <= PK_HASH; key++) {
+    for (seed key = KEY; key <= TAG; key++) {
         seed_load(w, key, pattern);
         seed_put(w, &against, MESSAGE);
         seed_replace_on_difference(w, key, REJECTION);
@@ -47,12 +47,14 @@ static inline void check_comparison(workspace *w, sink *out, const uint8_t *patt
 static inline void check_hash_requirement(workspace *w, sink *out, const uint8_t *pattern) {
     (void)out;
     seed_load(w, KEY, pattern);
-    require_seed(w, KEY, pattern + SEED_BYTES);
+    hash_start(w, SHA3_256);
+    hash_end(w);
+    hash_require(w, KEY);
 }
 
 static inline void check_modulus_requirement(workspace *w, sink *out, const uint8_t *pattern) {
     (void)out;
-    require_reduced(w, pattern);
+    queue_at(w, pattern, unpack_raw(1) | TRANSFER_CHECK(true));
 }
 
 static inline void check_packing(workspace *w, sink *out, const uint8_t *pattern) {
@@ -66,14 +68,14 @@ static inline void check_compression(workspace *w, sink *out, const uint8_t *pat
 }
 
 static inline void check_decompression(workspace *w, sink *out, const uint8_t *pattern) {
-    queue_at(w, pattern, DO_UNPACK(BLOCKS, COMPRESSED_BITS, CODING_ROUNDED));
-    compute_or_emit(w, DO_LOAD(SOURCE_UNPACKER, FACTOR_ONE));
+    queue_at(w, pattern, DO_UNPACK | coded(1, COMPRESSED_BITS, CODING_ROUNDED));
+    compute_acc(w, VECTOR_SPARE, DO_LOAD | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
     poly_put_packed(w, out);
 }
 
 static inline void check_ntt(workspace *w, sink *out, const uint8_t *pattern) {
     poly_unpack(w, pattern);
-    compute(w, DO_NTT());
+    compute_acc(w, w->acc, DO_NTT);
     poly_put_packed(w, out);
 }
 
@@ -83,28 +85,34 @@ static inline void check_inverse_ntt(workspace *w, sink *out, const uint8_t *pat
     poly_put_packed(w, out);
 }
 
-static inline void check_product(workspace *w, sink *out, const uint8_t *pattern) {
-    OPERAND(s);
-    for (unsigned i = 0; i < RANK; i++) {
-        poly_unpack(w, pattern + i * POLY_BYTES);
-        poly_keep(w, s, i);
-    }
-    poly_mul_packed(w, s, pattern + SEED_BYTES);
-    poly_put_packed(w, out);
+static inline void unpack_operand(workspace *w, const uint8_t *packed) {
+    queue_at(w, packed, unpack_raw(RANK));
+    compute(w, DO_LOAD | slots(VECTOR_OPERANDS, RANK) | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
+    compute(w, DO_PREPARE | slots(VECTOR_OPERANDS, RANK) | ARITHMETIC_PREPARE(true));
 }
 
-static inline void check_uniform(workspace *w, sink *out, const uint8_t *pattern) {
-    seed_load(w, RHO, pattern);
-    sample_uniform(w, RHO, UNIFORM_INDEXED, 0);
-    compute_or_emit(w, DO_LOAD(SOURCE_SAMPLER, UNIFORM_SIGNED ? FACTOR_MU : FACTOR_ONE));
+static inline void check_product(workspace *w, sink *out, const uint8_t *pattern) {
+    OPERAND(s);
+    unpack_operand(w, pattern);
+    poly_mul_packed(w, s, pattern + SEED_BYTES);
     poly_put_packed(w, out);
 }
 
 static inline void check_noise(workspace *w, sink *out, const uint8_t *pattern) {
     seed_load(w, SIGMA, pattern);
-    sample_noise(w, BINOMIAL(ETA1), SIGMA, 1);
-    compute_or_emit(w, DO_LOAD(SOURCE_SAMPLER, FACTOR_ONE));
+    sample_noise(w, NOISE1, SIGMA, 1, 1);
+    compute_acc(w, VECTOR_SPARE, DO_LOAD | ARITHMETIC_SOURCE(SOURCE_SAMPLED));
     poly_put_packed(w, out);
+}
+
+/* Through every hash engine and FIFO of samples that the build has. */
+static inline void check_uniform(workspace *w, sink *out, const uint8_t *pattern) {
+    OPERAND(s);
+    seed_load(w, RHO, pattern);
+    matrix_prefetch(w, RHO, BY_ROWS);
+    sample_during_decryption(w);
+    unpack_operand(w, pattern);
+    vector_put_lwe(w, out, s, true, RHO, RHO);
 }
 
 static inline void check_message(workspace *w, sink *out, const uint8_t *pattern) {

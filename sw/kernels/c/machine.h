@@ -1,6 +1,6 @@
 /*
  * The workspace of kernel.h, in software. One copy of this code serves every scheme, and it only composes the kernels.
- * Each function does what its namesake in kernel.h says.
+ * Each function does what its namesake in kernel.h or vectors.h says.
  *
  * A vector is the storage of an operand, in the form that the back end's backend.h gives it.
  */
@@ -33,15 +33,15 @@ int machine_close(machine *m) PRIVATE(machine_close);
 void machine_wipe_vector(machine *m, void *vector) PRIVATE(machine_wipe_vector);
 
 void machine_put_bytes(machine *m, sink *out, const void *bytes, size_t length) PRIVATE(machine_put_bytes);
-void machine_seed_load(machine *m, seed to, const uint8_t *bytes) PRIVATE(machine_seed_load);
-void machine_seed_put(machine *m, sink *out, seed from) PRIVATE(machine_seed_put);
+void machine_seeds_load(machine *m, seed first, unsigned count, const uint8_t *bytes) PRIVATE(machine_seeds_load);
+void machine_seeds_put(machine *m, sink *out, seed first, unsigned count) PRIVATE(machine_seeds_put);
 void machine_seed_replace_on_difference(machine *m, seed key, seed other) PRIVATE(machine_seed_replace_on_difference);
-void machine_require_seed(machine *m, seed value, const uint8_t *bytes) PRIVATE(machine_require_seed);
 void machine_require_reduced(machine *m, const uint8_t *packed) PRIVATE(machine_require_reduced);
 
 void machine_hash_start(machine *m, hash_function function) PRIVATE(machine_hash_start);
 void machine_hash_seed(machine *m, seed from) PRIVATE(machine_hash_seed);
 void machine_hash_output(machine *m, seed to) PRIVATE(machine_hash_output);
+void machine_hash_require(machine *m, seed expected) PRIVATE(machine_hash_require);
 
 void machine_noise_ntt(machine *m, seed sigma, uint8_t nonce) PRIVATE(machine_noise_ntt);
 void machine_decompress_ntt(machine *m, const uint8_t *bytes, unsigned bits) PRIVATE(machine_decompress_ntt);

@@ -39,24 +39,26 @@ static inline int workspace_close(workspace *w) {
     return machine_close(&w->machine);
 }
 
-static inline void seed_load(workspace *w, seed to, const uint8_t *bytes) {
-    machine_seed_load(&w->machine, to, bytes);
+static inline void seeds_load(workspace *w, seed first, unsigned count, const uint8_t *bytes) {
+    machine_seeds_load(&w->machine, first, count, bytes);
 }
 
-static inline void seed_put(workspace *w, sink *out, seed from) {
-    machine_seed_put(&w->machine, out, from);
+static inline void seeds_put(workspace *w, sink *out, seed first, unsigned count) {
+    machine_seeds_put(&w->machine, out, first, count);
 }
 
 static inline void seed_replace_on_difference(workspace *w, seed key, seed other) {
     machine_seed_replace_on_difference(&w->machine, key, other);
 }
 
-static inline void require_seed(workspace *w, seed value, const uint8_t *bytes) {
-    machine_require_seed(&w->machine, value, bytes);
+static inline void ciphertext_keep(workspace *w) {
+    (void)w;
 }
 
-static inline void require_reduced(workspace *w, const uint8_t *packed) {
-    machine_require_reduced(&w->machine, packed);
+static inline void matrix_prefetch(workspace *w, seed rho, matrix_order order) {
+    (void)w;
+    (void)rho;
+    (void)order;
 }
 
 static inline void hash_start(workspace *w, hash_function function) {
@@ -76,6 +78,16 @@ static inline void hash_seed(workspace *w, seed from) {
     machine_hash_seed(&w->machine, from);
 }
 
+static inline void hash_vector(workspace *w, const uint8_t *packed, bool checked) {
+    hash_bytes(w, packed, VECTOR_BYTES);
+    if (checked)
+        machine_require_reduced(&w->machine, packed);
+}
+
+static inline void hash_ciphertext(workspace *w, const uint8_t *ct) {
+    hash_bytes(w, ct, BYTES_OF(CT));
+}
+
 static inline void hash_sink(workspace *w, const sink *from) {
     hash_bytes(w, from->bytes, from->length);
 }
@@ -91,6 +103,10 @@ static inline void hash_end_with(workspace *w, uint8_t suffix) {
 
 static inline void hash_output(workspace *w, seed to) {
     machine_hash_output(&w->machine, to);
+}
+
+static inline void hash_require(workspace *w, seed expected) {
+    machine_hash_require(&w->machine, expected);
 }
 
 static inline void poly_noise_ntt(workspace *w, seed sigma, uint8_t nonce) {
@@ -165,5 +181,7 @@ static inline void poly_put_packed(workspace *w, sink *out) {
 static inline void poly_put_compressed(workspace *w, sink *out, unsigned bits) {
     machine_put_compressed(&w->machine, out, bits);
 }
+
+#include "vectors.h"
 
 #endif

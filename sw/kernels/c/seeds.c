@@ -14,20 +14,16 @@ void machine_put_bytes(machine *m, sink *out, const void *bytes, size_t length) 
     out->length += length;
 }
 
-void machine_seed_load(machine *m, seed to, const uint8_t *bytes) {
-    memcpy(m->seeds[to], bytes, SEED_BYTES);
+void machine_seeds_load(machine *m, seed first, unsigned count, const uint8_t *bytes) {
+    memcpy(&m->seeds[first], bytes, count * SEED_BYTES);
 }
 
-void machine_seed_put(machine *m, sink *out, seed from) {
-    machine_put_bytes(m, out, m->seeds[from], SEED_BYTES);
+void machine_seeds_put(machine *m, sink *out, seed first, unsigned count) {
+    machine_put_bytes(m, out, &m->seeds[first], count * SEED_BYTES);
 }
 
 void machine_seed_replace_on_difference(machine *m, seed key, seed other) {
     copy_if(m->seeds[key], m->seeds[other], SEED_WORDS, m->sink_difference);
-}
-
-void machine_require_seed(machine *m, seed value, const uint8_t *bytes) {
-    m->bad_key |= difference((const uint8_t *)m->seeds[value], bytes, SEED_BYTES) != 0;
 }
 
 void machine_hash_start(machine *m, hash_function function) {
@@ -48,4 +44,10 @@ void machine_hash_seed(machine *m, seed from) {
 
 void machine_hash_output(machine *m, seed to) {
     sponge_squeeze(&m->sponge, m->seeds[to], SEED_WORDS);
+}
+
+void machine_hash_require(machine *m, seed expected) {
+    uint32_t output[SEED_WORDS];
+    sponge_squeeze(&m->sponge, output, SEED_WORDS);
+    m->bad_key |= difference((const uint8_t *)output, (const uint8_t *)m->seeds[expected], SEED_BYTES) != 0;
 }

@@ -4,14 +4,22 @@ import ctypes
 import random
 from ctypes import POINTER, byref, c_bool, c_char_p, c_int64, c_uint32, c_uint64, c_void_p
 from dataclasses import dataclass
+from functools import cache
 
+from kemsoc.soc.accel.activity import ACTIVITY
+from kemsoc.soc.accel.capacities import QUEUE_DEPTH
 from kemsoc.spec.registers import IDENTITY, REGISTERS, STATUS, Cause
 from kemsoc.spec.schemes import RINGS
 
-from .build import ORIGIN, SIZE
+from .build import ORIGIN, SIZE, library
 
 CYCLE_LIMIT = 300_000  # several times the longest program, with all its wait states
 
+_COMMANDS_AT_ONCE = QUEUE_DEPTH // 2 - 4  # each may have an address, and a few may be stuck
+_QUIET_CYCLES = 64
+_WORKING = ACTIVITY.const(dict.fromkeys(("dma", "hashing", "sampling", "arithmetic", "coding", "helping"), 1)).as_bits()
+
+_library = cache(library)
 _LAYOUTS = {register.name: register.layout for register in REGISTERS}
 _FUNCTIONS = {
     "open": [c_void_p],
@@ -19,6 +27,7 @@ _FUNCTIONS = {
     "attach": [None, c_void_p, c_void_p, c_uint32, c_uint32, c_uint32, c_uint32, c_int64, c_uint32],
     "pulse": [c_bool, c_void_p, c_char_p, c_uint64],
     "run": [None, c_void_p, c_uint64, c_uint32],
+    "settle": [None, c_void_p, c_uint64, c_uint32],
     "identity": [c_uint32, c_void_p],
     "status": [c_uint32, c_void_p],
     "interrupt": [c_bool, c_void_p],
@@ -38,6 +47,7 @@ class Timing:
     longest_delay: int = 0  # between two writes to the registers
     failing_beat: int = -1  # the word, counted from 0, that gets a bus error
     pauses: tuple = ()  # pairs: the number of a command, and the cycles that the CPU waits before it
+    paced: bool = True  # the CPU lets the engines catch up now and then, so that a long program fills no queue
 
     @classmethod
     def drawn(cls, seed):
@@ -51,8 +61,8 @@ BRISK = Timing()
 class Bench:
     """Starts out of reset, and idle."""
 
-    def __init__(self, library):
-        self._library = ctypes.CDLL(str(library))
+    def __init__(self, features):
+        self.features, self._library = features, ctypes.CDLL(str(_library(features)))
         for name, (result, *arguments) in _FUNCTIONS.items():
             function = self._library[f"bench_{name}"]
             function.restype, function.argtypes = result, arguments
@@ -101,6 +111,8 @@ class Bench:
         pauses = dict(timing.pauses)
         for number, (word, address) in enumerate(program.commands):
             self.idle(pauses.get(number, 0))
+            if timing.paced and number and number % _COMMANDS_AT_ONCE == 0:
+                self._settle(self._handle, _WORKING, _QUIET_CYCLES)
             for register, value in (("address", address), ("command", word)):
                 if value is not None:
                     self.idle(rng.choice((0, rng.randint(0, timing.longest_delay))))
@@ -113,8 +125,11 @@ class Bench:
 
     def check(self, program, timing=BRISK):
         """Runs the program, and compares the status and every byte of the window with the model's."""
-        status = self.run(program, timing)
-        assert (status.done, status.cause) == (1, Cause.NONE)
+        try:
+            status = self.run(program, timing)
+        except AssertionError as error:
+            raise AssertionError(f"{error}, with {timing}, after\n{program}") from None
+        assert (status.done, status.cause) == (1, Cause.NONE), f"{status.cause}, with {timing}, after\n{program}"
         memory, expected = self.memory, program.model.memory
         if memory != expected:
             first = ORIGIN + next(index for index in range(SIZE) if memory[index] != expected[index])

@@ -1,7 +1,9 @@
 // The Verilated accelerator and a Wishbone memory, as a library for `bench.py`.
 #include <cstdint>
+#include <cstring>
 #include <random>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "Vaccelerator.h"
@@ -12,6 +14,8 @@ namespace {
 
 constexpr unsigned INCREMENTING = 2;
 
+using Word = std::remove_reference_t<decltype(Vaccelerator::bus___05Fdat_r)>;
+
 // Its answers are registered. In a burst it fetches the next word before it has seen the address, as a real one must.
 struct Slave {
     uint8_t *memory;
@@ -21,11 +25,13 @@ struct Slave {
     std::string violation{};
     int64_t beats = 0;
     bool ack = false, err = false;
-    uint32_t data = 0, expected = 0;
+    Word data = 0;
+    uint32_t expected = 0;
+    unsigned burst_sel = 0; // that of the beat before, while a burst goes on
 
     // The word at a word address, or null.
     uint8_t *find(uint32_t adr) const {
-        uint32_t offset = 4 * adr - origin;
+        uint32_t offset = sizeof(Word) * adr - origin;
         return offset < size ? memory + offset : nullptr;
     }
 
@@ -36,11 +42,18 @@ struct Slave {
             violation = "an address outside the window";
             return;
         }
+        if (!asked) {
+            burst_sel = 0;
+        }
         if (asked && ack) {
             if (adr != expected) {
                 violation = "an address that changed before its answer, or broke a burst";
             }
-            for (unsigned byte = 0; byte < 4; byte++) {
+            if (burst_sel && burst_sel != top.bus___05Fsel) {
+                violation = "byte selects that changed within a burst";
+            }
+            burst_sel = top.bus___05Fcti == INCREMENTING ? top.bus___05Fsel : 0;
+            for (unsigned byte = 0; byte < sizeof(Word); byte++) {
                 if (top.bus___05Fwe && top.bus___05Fsel >> byte & 1) {
                     find(adr)[byte] = top.bus___05Fdat_w >> 8 * byte;
                 }
@@ -51,9 +64,9 @@ struct Slave {
         expected = adr + ack;
         err = answers && beats++ == failing_beat;
         ack = answers && !err;
-        data = random(); // whatever is not acknowledged is noise
+        data = static_cast<Word>(random() * UINT64_C(0x100000001)); // whatever is not acknowledged is noise
         if (const uint8_t *word = find(expected); ack && word && !top.bus___05Fwe) {
-            data = word[0] | word[1] << 8 | word[2] << 16 | uint32_t{word[3]} << 24;
+            std::memcpy(&data, word, sizeof data);
         }
     }
 };
@@ -69,7 +82,7 @@ struct Bench {
         top.clk = 0;
         top.eval();
         uint64_t control = top.bus___05Fcyc | top.bus___05Fstb << 1 | top.bus___05Fwe << 2 | top.bus___05Fsel << 3 |
-                           top.bus___05Fcti << 7 | top.registers___05Fstatus << 10;
+                           top.bus___05Fcti << 11 | top.registers___05Fstatus << 14;
         trace.push_back(top.activity);
         trace.push_back(control << 32 | top.bus___05Fadr);
         slave.clock(top);
@@ -132,6 +145,13 @@ bool bench_pulse(Bench *bench, const char *port, uint64_t value) {
 // Runs for `cycles`, or until the bits `mask` of the status are all zero, if there are any.
 void bench_run(Bench *bench, uint64_t cycles, uint32_t mask) {
     while (cycles-- && (!mask || bench->top.registers___05Fstatus & mask)) {
+        bench->tick();
+    }
+}
+
+// Runs until the bits `mask` of the activity have been zero for `quiet` cycles in a row.
+void bench_settle(Bench *bench, uint64_t mask, uint32_t quiet) {
+    for (uint32_t cycles = 0; cycles < quiet; cycles = bench->top.activity & mask ? 0 : cycles + 1) {
         bench->tick();
     }
 }

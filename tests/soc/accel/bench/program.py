@@ -5,19 +5,21 @@ import random
 from functools import cache
 
 from kemsoc.model import codec
-from kemsoc.soc.accel.features import ENTRY_BITS
-from kemsoc.spec.isa import COMMANDS, LAYOUTS, Action, Coding, Source
+from kemsoc.spec.isa import COMMANDS, LAYOUTS, SLOT_COEFFICIENTS, Coding, Origin, Source, disassemble
 from kemsoc.spec.schemes import SEED_BYTES
 
 from .build import ORIGIN, SIZE
 from .model import Model
 
 _GUARD_BYTES = random.Random("guard").randbytes(SIZE)
+_AT_LEAST_ONE = ("count", "terms", "hashes", "blocks")
 
 
 @cache
-def _encode(name, **fields):
-    return COMMANDS[name].encode(**fields)
+def encode(name, **fields):
+    """Fields that are left out are zero, or one if they count something."""
+    command = COMMANDS[name]
+    return command.encode(**{field: 1 for field in _AT_LEAST_ONE if field in command.fields} | fields)
 
 
 class Program:
@@ -26,25 +28,23 @@ class Program:
     def __init__(self, ring):
         self.ring, self.initial, self.model = ring, bytearray(_GUARD_BYTES), Model(ring, _GUARD_BYTES)
         self.commands = []  # the word, and the address to write before it, if any
-        self._listing, self._free = [], ORIGIN
+        self._free = ORIGIN
 
     def __str__(self):
-        return "\n".join([f"begin {self.ring.name}", *self._listing])
+        lines = (disassemble(word) + ("" if at is None else f" at {at:#x}") for word, at in self.commands)
+        return "\n".join([f"begin {self.ring.name}", *lines])
 
     def add(self, name, at=None, **fields):
-        """Fields that are left out are zero."""
-        word = _encode(name, **fields)
+        word = encode(name, **fields)
         self._execute(self.model, name, word, at)
         self.commands.append((word, at))
-        shown = (f"{field}={getattr(value, 'name', value)}" for field, value in fields.items())
-        self._listing.append(" ".join([name, *shown, *([] if at is None else [f"at {at:#x}"])]))
 
     def preview(self, name, **fields):
-        """The bytes that a command would put."""
+        """The model as it would be after a command that neither writes nor compares."""
         model = copy.copy(self.model)
-        vars(model).update({name: value.copy() for name, value in vars(model).items() if isinstance(value, list)})
-        self._execute(model, name, _encode(name, **{**fields, "action": Action.NONE}), None)
-        return model.last_put
+        vars(model).update({key: value.copy() for key, value in vars(model).items() if isinstance(value, list)})
+        self._execute(model, name, encode(name, **{key: value for key, value in fields.items() if key != "compare"}), None)
+        return model
 
     def reserve(self, length):
         """The address of a new buffer."""
@@ -53,36 +53,46 @@ class Program:
         assert self._free <= ORIGIN + SIZE
         return address
 
-    def place(self, data, address=None):
-        """The address of a buffer that holds `data` from the start. No earlier command may have used it."""
-        address = self.reserve(len(data)) if address is None else address
+    def place(self, data):
+        """The address of a buffer that holds `data` from the start."""
+        address = self.reserve(len(data))
         for memory in (self.initial, self.model.memory):
             memory[address - ORIGIN : address - ORIGIN + len(data)] = data
         return address
 
     def write(self, name, **fields):
         """Adds a command that puts its bytes into a new buffer, and returns that buffer's slice of the window."""
-        length = len(self.preview(name, **fields))
+        if name == "PUT_HINTS":
+            length = self.ring.n // 4
+        else:
+            length, fields = len(self.preview(name, **fields).last_bytes), {**fields, "to_memory": 1}
         address = self.reserve(length)
-        self.add(name, address, action=Action.WRITE, **fields)
+        self.add(name, address, **fields)
         return slice(address - ORIGIN, address - ORIGIN + length)
 
+    def read(self, data, **destinations):
+        self.add("MOVE", self.place(data), length=len(data), **destinations)
+
     def load_seed(self, seed, value):
-        self.add("READ", self.place(value), units=1)
-        self.add("LOAD_SEED", seed=seed)
+        self.read(value, to_hash=1)
+        self.add("LOAD_SEEDS", seed=seed)
 
     def write_seed(self, seed):
-        self.add("SEND_SEED", seed=seed)
-        return self.write("PUT_SEED")
+        self.add("SEND_SEEDS", seed=seed)
+        return self.write("MOVE", origin=Origin.HASH, length=SEED_BYTES)
 
-    def feed(self, name, entries, width=ENTRY_BITS, coding=Coding.RAW, **fields):
-        """Adds an arithmetic command, with these entries as its stream."""
-        data = codec.pack(width, entries)
-        self.add("UNPACK", self.place(data), blocks=len(data) // SEED_BYTES // width, width=width, coding=coding)
-        self.add(name, source=Source.UNPACKER, **fields)
+    def feed(self, name, coefficients, **fields):
+        """Adds an arithmetic command, with these coefficients as its stream."""
+        blocks = len(coefficients) // SLOT_COEFFICIENTS
+        self.add("UNPACK", self.place(codec.pack(self.ring.bits, coefficients)), blocks=blocks, width=self.ring.bits)
+        self.add(name, source=Source.UNPACKED, **fields)
 
-    def write_emitted(self, width=ENTRY_BITS, coding=Coding.RAW):
-        return self.write("PACK", blocks=self.model.blocks, width=width, coding=coding)
+    def write_output(self, polynomials=1):
+        return self.write("PACK", blocks=polynomials * self.model.blocks, width=self.ring.bits, coding=Coding.RAW)
+
+    def write_slot(self, slot):
+        self.add("PREPARE", slot=slot, output=1)
+        return self.write_output()
 
     @staticmethod
     def _execute(model, name, word, at):

@@ -1,0 +1,49 @@
+"""How deep each queue and FIFO of a build is: enough for its schemes' programs, and no more than that needs."""
+
+from dataclasses import dataclass
+
+from .arithmetic import engine as arithmetic
+from .features import Features
+from .hash import engine as hash_
+from .transfer import engine as transfer
+
+QUEUE_DEPTH = 64  # commands, and addresses, that may wait for each engine
+BLOCK_RAM_DEPTH = 512  # a block RAM is no smaller for holding fewer words
+LUT_RAM_DEPTH = 32  # and neither is a memory of LUTs
+
+
+@dataclass(frozen=True)
+class Capacity:
+    depth: int  # in words
+    margin: int  # of those, how many the writer must leave free before it starts another
+
+    @property
+    def certain(self) -> int:
+        """The words that it can always take."""
+        return self.depth - self.margin
+
+
+def _holding(words: int, margin: int, least: int) -> Capacity:
+    return Capacity(max(least, 1 << (words + margin - 1).bit_length()), margin)
+
+
+def capacities(features: Features) -> dict[str, Capacity]:
+    """Of each FIFO, by its name."""
+    size, schemes = features.size, features.schemes
+    # A whole key or ciphertext waits to be hashed, and a whole ciphertext to be compared.
+    longest_bits = 8 * max(max(scheme.pk_bytes, scheme.ct_bytes) for scheme in schemes)
+    samples = Capacity(BLOCK_RAM_DEPTH, hash_.sample_margin(features))
+    seeds = Capacity(LUT_RAM_DEPTH, hash_.OUTPUT_MARGIN)
+    # A small engine outputs one polynomial at a time, and the packer takes half of it meanwhile. A large one outputs a
+    # whole vector at once.
+    outputs = max(scheme.ring.n * (scheme.rank if size.batches_vectors else 1) for scheme in schemes) // 2
+    return {
+        "to_hash": _holding(longest_bits // size.hash_bits, transfer.OUTPUT_MARGIN, BLOCK_RAM_DEPTH),
+        "saved": _holding(longest_bits // features.bus_bits, transfer.OUTPUT_MARGIN, BLOCK_RAM_DEPTH),
+        "from_hash": seeds,
+        "unpacked": Capacity(BLOCK_RAM_DEPTH, transfer.OUTPUT_MARGIN),
+        "output": _holding(outputs // size.butterflies, arithmetic.OUTPUT_MARGIN, LUT_RAM_DEPTH),
+        "sampled": samples,
+        **({"sampled_ahead": samples} if size.sample_fifos > 1 else {}),
+        **({"to_helper": seeds} if size.hash_engines > 1 else {}),
+    }

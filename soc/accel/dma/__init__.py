@@ -1,0 +1,1 @@
+"""Direct memory access: bytes at any address, through a bus master."""
