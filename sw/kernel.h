@@ -91,6 +91,9 @@ static inline void workspace_open(workspace *w);
 /* Finishes all work and wipes the workspace. Returns KEMSOC_OK, KEMSOC_BAD_KEY if a requirement failed, or the
  * device's error. On any but the first, the caller must clear the outputs. */
 static inline int workspace_close(workspace *w);
+/* The same for a protocol, but its result may be a mere promise, which only `conclude` in "outcome.h" turns into a
+ * status. So on the accelerator a protocol calls nothing until its last instruction, and needs no stack. */
+static inline int workspace_submit(workspace *w);
 /* Wipes an operand. Call it as soon as its last product is done. */
 static inline void operand_wipe(workspace *w, operand *s);
 
@@ -145,7 +148,8 @@ static inline void vector_noise_ntt(workspace *w, operand *s, seed sigma, sink *
 static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t *bytes, unsigned bits);
 /* Puts Pack(A * s + NTT(e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA1. If `spends`, it also wipes s. */
 static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spends, seed rho, seed sigma);
-/* Puts Pack_bits(Compress_bits(INTT(A^T * y) + e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA2. */
+/* Puts Pack_bits(Compress_bits(INTT(A^T * y) + e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA2.
+ * A poly_add_message must come before the next put, and until then y, rho and sigma stay as they are, but for a wipe. */
 static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits);
 
 /* ---- Into the NTT domain, while no operand is in use. A packed field at or above q acts as its residue. ---- */

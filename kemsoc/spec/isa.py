@@ -2,7 +2,7 @@
 
 A command is one 32-bit word: the engine in its low bits, then the opcode, then that engine's fields. The commands are
 the same for every size. Their fields have room for lengths in bytes, for 20-bit coefficients, for vectors of eight
-polynomials and for 128 slots, though a build may refuse such values.
+polynomials and for 64 slots, though a build may refuse such values.
 """
 
 from dataclasses import dataclass
@@ -132,13 +132,14 @@ class ArithmeticOp(enum.Enum, shape=4):
     MULTIPLY = 6
 
 
-class Source(enum.Enum, shape=2):
+class Source(enum.Enum, shape=3):
     """The FIFO from which an arithmetic command takes its stream."""
 
     NONE = 0
     UNPACKED = 1
     SAMPLED = 2
     SAMPLED_AHEAD = 3
+    SAMPLED_HALVES = 4  # each polynomial's first half from SAMPLED, and its second from SAMPLED_AHEAD
 
 
 class TransferOp(enum.Enum, shape=4):
@@ -197,11 +198,12 @@ HASH = _layout(
 ARITHMETIC = _layout(
     ArithmeticOp,
     source=(Source, 6),
-    output=(1, 8),
-    prepare=(1, 9),
-    fresh=(1, 9),
-    slot=(7, 10),
-    other=(7, 17),
+    output=(1, 9),
+    prepare=(1, 10),
+    fresh=(1, 10),
+    forget=(1, 11),
+    slot=(6, 12),
+    other=(6, 18),
     count=(4, 24),
     terms=(4, 28),
 )
@@ -218,6 +220,7 @@ TRANSFER = _layout(
     coding=(Coding, 17),
     blocks=(4, 20),
 )
+OPCODE_BITS = HASH["op"].offset + HASH["op"].width  # with the engine's
 LAYOUTS = {Engine.HASH: HASH, Engine.ARITHMETIC: ARITHMETIC, Engine.TRANSFER: TRANSFER}
 
 
@@ -301,9 +304,9 @@ COMMANDS = {
         ),
         (
             ArithmeticOp.MULTIPLY,
-            "slot other count terms source fresh output",
+            "slot other count terms source fresh forget output",
             "For each of the `count` polynomials of x: adds to it, or if `fresh` to 0, the product of each of the "
-            "`terms` operands of y with the stream's next polynomial.",
+            "`terms` operands of y with the stream's next polynomial. With `forget`, it leaves zeros in y.",
         ),
     ),
     **_commands(
@@ -331,7 +334,7 @@ def disassemble(word: int) -> str:
     """The command's name, and those of its fields that are not zero."""
     for name, command in COMMANDS.items():
         layout = LAYOUTS[command.engine]
-        if word % 2 ** (layout["op"].offset + layout["op"].width) == command.encode():
+        if word % 2**OPCODE_BITS == command.encode():
             decoded = layout.from_bits(word)
             values = {field: decoded[field] for field in command.fields}
             return " ".join([name, *filter(None, (_shown(layout, *item) for item in values.items()))])

@@ -138,23 +138,25 @@ class Decoder(wiring.Component):
 
         x, y, count = command.slot, command.other, command["count"]
         x_fits = fits(x, count)
-        has_stream = command.source != Source.NONE
-        stream_built = (command.source != Source.SAMPLED_AHEAD) | (features.size.sample_fifos > 1)
+        has_stream = among(command.source, (each for each in Source if each is not Source.NONE))
+        may_stream = among(command.source, Source)
+        stream_built = among(command.source, [Source.NONE, *features.sources])
         may_prepare = x_fits & (~command.prepare | is_in(x, Vector.OPERANDS))
         # A complete ring's inverse ends by changing the order of the words.
         may_invert = self._in_ring(lambda ring: ring.layout is not Layout.COMPLETE) | (x[place_bits:] != y[place_bits:])
-        # A product of rows finishes its words out of order.
-        may_output = self._in_ring(lambda ring: ring.layout is not Layout.ROWS) | ~command.output
+        # A product of rows finishes its words out of order, and reads each word of its operand several times.
+        in_order = self._in_ring(lambda ring: ring.layout is not Layout.ROWS)
+        flags_fit = (in_order | ~command.output) & ((in_order & (count == 1)) | ~command.forget)
         placed = is_in(x, Vector.ACCUMULATORS) & is_in(y, Vector.OPERANDS)
         scalable = is_in(y, Vector.ACCUMULATORS) & ~is_in(x, Vector.ACCUMULATORS)
         return {
             ArithmeticOp.LOAD: Rule(x_fits & has_stream, stream_built),
             ArithmeticOp.ADD: Rule(x_fits & has_stream, stream_built),
             ArithmeticOp.ADD_SCALED: Rule(x_fits & fits(y, count) & scalable, features.scaling),
-            ArithmeticOp.NTT: Rule(may_prepare, stream_built),
-            ArithmeticOp.INTT: Rule(x_fits & fits(y, count) & may_invert, stream_built),
+            ArithmeticOp.NTT: Rule(may_prepare & may_stream, stream_built),
+            ArithmeticOp.INTT: Rule(x_fits & fits(y, count) & may_invert & may_stream, stream_built),
             ArithmeticOp.PREPARE: Rule(may_prepare),
-            ArithmeticOp.MULTIPLY: Rule(x_fits & fits(y, command.terms) & placed & has_stream & may_output, stream_built),
+            ArithmeticOp.MULTIPLY: Rule(x_fits & fits(y, command.terms) & placed & has_stream & flags_fit, stream_built),
         }
 
     def _transfer_rules(self, command: data.View) -> dict[enum.Enum, Rule]:

@@ -8,7 +8,7 @@ from amaranth import Const, Module, Signal, Value
 from amaranth.lib import data
 
 from kemsoc.spec import isa
-from kemsoc.spec.isa import SAMPLINGS, Coding, Distribution
+from kemsoc.spec.isa import SAMPLINGS, Coding, Distribution, Source
 from kemsoc.spec.schemes import RINGS, SCHEMES, Family, Layout, Ring, Scheme
 from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, Size, find_size
 
@@ -70,6 +70,12 @@ class Features:
     @property
     def reconciliation(self) -> bool:
         return any(scheme.family is Family.NEWHOPE_USENIX for scheme in self.schemes)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """From which arithmetic commands can take a stream."""
+        built = {Source.SAMPLED_AHEAD: self.size.sample_fifos > 1, Source.SAMPLED_HALVES: self.size.hash_engines > 1}
+        return tuple(each for each in Source if each is not Source.NONE and built.get(each, True))
 
     def has_layout(self, layout: Layout) -> bool:
         return any(ring.layout is layout for ring in self.rings)

@@ -63,7 +63,7 @@ class WipedRam(wiring.Component):
             m.d.sync += enable.eq(~self.write_discard)
             m.d.sync += address.eq(self.write_address)
             m.d.sync += dirty.eq(1)
-            m.d.sync += top.eq(top | self.write_address)
+            m.d.sync += top.eq(Mux(self.write_address > top, self.write_address, top))
         with m.Else():
             m.d.sync += enable.eq(wiping & dirty)
             m.d.sync += address.eq(top)

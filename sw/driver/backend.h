@@ -2,6 +2,7 @@
 #ifndef KEMSOC_DRIVER_BACKEND_H
 #define KEMSOC_DRIVER_BACKEND_H
 
+#include "outcome.h"
 #include "program.h"
 
 #define ENTRY __attribute__((flatten))
@@ -16,15 +17,22 @@ static inline void workspace_open(workspace *w) {
     w->device->begin = SCHEME_RING;
 }
 
-static inline int workspace_close(workspace *w) {
+static inline int workspace_submit(workspace *w) {
     release_held(w);
-    return device_finish();
+    w->device->control = CONTROL_FINISH_MASK;
+    return KEMSOC_OK;
 }
 
-/* The accelerator wipes all that a program has used, before it is done. */
+static inline int workspace_close(workspace *w) {
+    return conclude(workspace_submit(w), NULL, 0, NULL, 0);
+}
+
+/* The accelerator wipes all that a program has used before it is done. A last product can save it some of that time. */
 static inline void operand_wipe(workspace *w, operand *s) {
-    (void)w;
     (void)s;
+    if (holds_product(w) && !RING_IN_ROWS && !w->masked.out) {
+        w->held |= ARITHMETIC_FORGET(true);
+    }
 }
 
 #include "bytes.h"

@@ -13,14 +13,14 @@ static __attribute__((noinline)) void drop_data_cache(void) {
     __asm__ volatile(VEXRISCV_FLUSH_DATA_CACHE : : : "memory");
 }
 
-/* Zeroes the registers that no caller keeps, but for a0, which will hold a status. */
+/* Zeroes the registers that no caller keeps, but for the first four arguments. */
 static inline void forget_registers(void) {
-    __asm__ volatile(".irp register, t0, t1, t2, t3, t4, t5, t6, a1, a2, a3, a4, a5, a6, a7\n"
+    __asm__ volatile(".irp register, t0, t1, t2, t3, t4, t5, t6, a4, a5, a6, a7\n"
                      "li \\register, 0\n"
                      ".endr"
                      :
                      :
-                     : "t0", "t1", "t2", "t3", "t4", "t5", "t6", "a1", "a2", "a3", "a4", "a5", "a6", "a7");
+                     : "t0", "t1", "t2", "t3", "t4", "t5", "t6", "a4", "a5", "a6", "a7");
 }
 
 static inline bool interrupts_enabled(void) {

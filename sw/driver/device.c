@@ -1,6 +1,7 @@
 #include "device.h"
 
 #include "cpu.h"
+#include "kem/outputs.h"
 #include "kemsoc.h"
 
 /* A poll takes about ten cycles, and the longest program some 15,000 on a bus without wait states. */
@@ -39,9 +40,12 @@ int kemsoc_init(uintptr_t accelerator_base) {
     return KEMSOC_OK;
 }
 
-static __attribute__((noinline, cold)) int failure(accelerator_registers *registers, uint32_t status) {
+static int failure(uint32_t status) {
+    if (device == &absent) {
+        return KEMSOC_NO_DEVICE;
+    }
     if (!(status & STATUS_DONE_MASK)) {
-        stop(registers);
+        stop(device);
         drop_data_cache();
         return KEMSOC_TIMEOUT;
     }
@@ -55,19 +59,21 @@ static __attribute__((noinline, cold)) int failure(accelerator_registers *regist
     }
 }
 
-int device_finish(void) {
-    accelerator_registers *registers = device;
-    if (registers == &absent) {
-        return KEMSOC_NO_DEVICE;
+/* Whatever needs the stack is here. After the cache has been dropped, each line of it would cost a miss. */
+static __attribute__((noinline, cold)) int finish_slowly(uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes,
+                                                         uint32_t status) {
+    if (device != &absent && interrupts_enabled()) {
+        drop_data_cache();
     }
-    registers->control = CONTROL_FINISH_MASK;
+    return status == STATUS_DONE_MASK ? KEMSOC_OK : clear_outputs(failure(status), a, a_bytes, b, b_bytes);
+}
+
+int device_finish(uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes) {
     /* The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. */
     forget_registers();
 
     /* The cache is dropped while the accelerator works. An interrupt may refill it with lines that DMA then writes. */
-    uint32_t status = drop_data_cache_and_poll(&registers->status, STATUS_DONE_MASK, MAX_POLLS);
-    if (interrupts_enabled()) {
-        drop_data_cache();
-    }
-    return status == STATUS_DONE_MASK ? KEMSOC_OK : failure(registers, status);
+    const uint32_t quickly = interrupts_enabled() ? UINT32_MAX : STATUS_DONE_MASK;
+    uint32_t status = device == &absent ? 0 : drop_data_cache_and_poll(&device->status, STATUS_DONE_MASK, MAX_POLLS);
+    return status == quickly ? KEMSOC_OK : finish_slowly(a, a_bytes, b, b_bytes, status);
 }

@@ -57,6 +57,7 @@ def render(size: Size, schemes: Iterable[Scheme]) -> str:
     identity = {"magic": registers.MAGIC, "version": registers.VERSION, "butterflies": size.butterflies}
     numbers = {
         "ACCELERATOR_IDENTITY": f"{registers.IDENTITY.const(identity).as_bits():#x}u",
+        "OPCODE_MASK": f"{2**isa.OPCODE_BITS - 1:#x}u",
         "SLOT_COEFFICIENTS": isa.SLOT_COEFFICIENTS,
         "BATCHES_VECTORS": int(size.batches_vectors),
         "HASH_ENGINES": size.hash_engines,

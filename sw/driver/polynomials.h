@@ -11,8 +11,8 @@
 
 /* Only poly_mul_in_place follows these two, so they go where it needs them. */
 static inline void poly_noise_ntt(workspace *w, seed sigma, uint8_t nonce) {
-    sample_noise(w, NOISE1, sigma, nonce, 1);
-    compute_acc(w, VECTOR_OPERANDS, DO_NTT | ARITHMETIC_SOURCE(SOURCE_SAMPLED));
+    queue_sampling(w, noise(NOISE1, sigma, nonce, 1));
+    compute_acc(w, VECTOR_OPERANDS, DO_NTT | ARITHMETIC_SOURCE(FROM_SAMPLING));
 }
 
 static inline void poly_unpack(workspace *w, const uint8_t *packed) {
@@ -22,7 +22,6 @@ static inline void poly_unpack(workspace *w, const uint8_t *packed) {
 
 static inline void multiply_unpacked(workspace *w) {
     compute_acc(w, VECTOR_ACCUMULATORS, multiply_by_operand(SOURCE_UNPACKED) | ARITHMETIC_FRESH(true));
-    release_held(w);
 }
 
 static inline void poly_mul_packed(workspace *w, operand *s, const uint8_t *packed) {
@@ -35,9 +34,9 @@ static inline void poly_mul_packed(workspace *w, operand *s, const uint8_t *pack
 /* One factor of a product comes from a FIFO, so the noise goes round through the transfer engine. */
 static inline void poly_mul_noise(workspace *w, const operand *s, seed sigma) {
     (void)s;
-    sample_noise(w, NOISE1, sigma, 0, RANK);
+    queue_sampling(w, noise(NOISE1, sigma, 0, RANK));
     queue(w, DO_LOOP | TRANSFER_BLOCKS(RANK * BLOCKS));
-    compute(w, DO_NTT | slots(VECTOR_ACCUMULATORS, RANK) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) | ARITHMETIC_OUTPUT(true));
+    compute(w, DO_NTT | slots(VECTOR_ACCUMULATORS, RANK) | ARITHMETIC_SOURCE(FROM_SAMPLING) | ARITHMETIC_OUTPUT(true));
     multiply_unpacked(w);
 }
 
@@ -50,14 +49,15 @@ static inline void poly_mul_in_place(workspace *w, const uint8_t *packed) {
     sample_during_decryption(w);
 }
 
-/* acc = INTT(acc) + a polynomial from `source`. A complete ring cannot do that in place. */
+/* acc = INTT(acc) + a polynomial from `source`. A complete ring cannot do that in place, and products that have been
+ * put off need the place. */
 static inline void intt_and_add(workspace *w, unsigned source) {
-    compute_acc(w, RING_COMPLETE ? VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
+    compute_acc(w, RING_COMPLETE || w->masked.out ? VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
 }
 
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce) {
-    sample_noise(w, NOISE2, sigma, nonce, 1);
-    intt_and_add(w, SOURCE_SAMPLED);
+    intt_and_add(w, FROM_SAMPLING);
+    w->held_noise = noise(NOISE2, sigma, nonce, 1);
 }
 
 static inline void poly_intt_sub_compressed(workspace *w, const uint8_t *bytes, unsigned bits) {
@@ -80,6 +80,7 @@ static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hi
 static inline void poly_add_message(workspace *w, seed m) {
     queue(w, DO_SEND_SEEDS | HASH_SEED(m) | HASH_COUNT(BLOCKS) | HASH_REPEAT(true));
     queue(w, DO_UNPACK | TRANSFER_ORIGIN(ORIGIN_HASH) | coded(1, 1, RING_INTERLEAVED ? CODING_ROUNDED : CODING_FLOORED));
+    put_masked_at_last(w);
     compute_acc(w, w->acc, DO_ADD | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
 }
 

@@ -10,6 +10,13 @@
 /* A polynomial, in the transfer engine's blocks. */
 #define BLOCKS (SCHEME_N / SLOT_COEFFICIENTS)
 
+/* The hashes of a polynomial, each of which gives a `block` of coefficients, or all of them if that is 0. */
+#define HASHES(block) (SCHEME_N / ((block) ? (block) : SCHEME_N))
+
+/* Where both kinds of polynomial take equally many hashes, two hash engines each sample half of every one. */
+#define SHARES_POLYNOMIALS (HASH_ENGINES > 1 && NOISE_BLOCK && NOISE_BLOCK == UNIFORM_BLOCK)
+#define FROM_SAMPLING (SHARES_POLYNOMIALS ? SOURCE_SAMPLED_HALVES : SOURCE_SAMPLED)
+
 struct workspace {
     accelerator_registers *device;
 
@@ -19,6 +26,7 @@ struct workspace {
     unsigned acc; /* its slot */
     /* The last command that wrote it is held back, since it can output its result for free if a put follows. */
     uint32_t held;
+    uint32_t held_noise; /* and so is the sampling of its noise, which a message can then overtake */
 
     bool prefetched;   /* the next packed vector is already on its way */
     bool keeping;      /* what is read of the ciphertext is also hashed and saved */
@@ -30,6 +38,13 @@ struct workspace {
     seed rho;
     matrix_order order;
     unsigned first_row_ahead, rows_ahead;
+
+    /* A call of vector_put_masked that has been put off, if `out` is not null. */
+    struct {
+        sink *out;
+        seed rho, sigma;
+        unsigned bits;
+    } masked;
 };
 
 static inline void queue(workspace *w, uint32_t command) {
@@ -41,11 +56,26 @@ static inline void queue_at(workspace *w, const uint8_t *address, uint32_t comma
     queue(w, command);
 }
 
+/* Queues a SAMPLE with these fields. Where two engines share each polynomial, they count half of its hashes. */
+static inline void queue_sampling(workspace *w, uint32_t fields) {
+    queue(w, DO_SAMPLE | fields);
+    if (SHARES_POLYNOMIALS) {
+        queue(w, DO_SAMPLE_AHEAD | fields | HASH_INNER(HASHES(NOISE_BLOCK) / 2));
+    }
+}
+
 static inline void release_held(workspace *w) {
+    if (w->held_noise) {
+        queue_sampling(w, w->held_noise);
+    }
     if (w->held) {
         queue(w, w->held);
     }
-    w->held = 0;
+    w->held_noise = w->held = 0;
+}
+
+static inline bool holds_product(const workspace *w) {
+    return (w->held & OPCODE_MASK) == DO_MULTIPLY;
 }
 
 /* The fields for so many polynomials from this slot on. */
@@ -68,7 +98,7 @@ static inline void compute_acc(workspace *w, unsigned slot, uint32_t command) {
 
 /* Sends the accumulator to the transfer engine. */
 static inline void output_acc(workspace *w) {
-    if (!w->held) {
+    if (!w->held || (RING_IN_ROWS && holds_product(w))) {
         compute_acc(w, w->acc, DO_PREPARE);
     }
     w->held |= ARITHMETIC_OUTPUT(true);

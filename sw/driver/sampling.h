@@ -9,25 +9,25 @@
 #define NOISE1 SCHEME_CALL(noise1)
 #define NOISE2 SCHEME_CALL(noise2)
 
-/* The hashes of a polynomial, each of which gives a `block` of coefficients, or all of them if that is 0. */
-#define HASHES(block) (SCHEME_N / ((block) ? (block) : SCHEME_N))
-
 /* The rows that one hash engine can sample while the ciphertext is decrypted, and still be free when that ends. */
 #define ROWS_DURING_DECRYPTION (RANK < 2 ? RANK : 2)
 
-/* `distribution` is NOISE1 or NOISE2. Where a polynomial takes several hashes, `count` is 1. */
-static inline void sample_noise(workspace *w, unsigned distribution, seed sigma, uint8_t nonce, unsigned count) {
-    uint32_t command = DO_SAMPLE | HASH_DISTRIBUTION(distribution) | HASH_SEED(sigma);
+#define ONE_ENGINES_HASHES(block) (HASHES(block) / (SHARES_POLYNOMIALS ? 2 : 1))
+
+/* The fields that sample NOISE1 or NOISE2 for `count` nonces. That must be 1 where a polynomial takes several hashes. */
+static inline uint32_t noise(unsigned distribution, seed sigma, uint8_t nonce, unsigned count) {
+    uint32_t fields = HASH_DISTRIBUTION(distribution) | HASH_SEED(sigma);
+    fields |= HASH_HASHES(count * ONE_ENGINES_HASHES(NOISE_BLOCK));
     if (NOISE_BLOCK) {
-        queue(w, command | HASH_SUFFIX(SUFFIX_OUTER_INNER) | HASH_OUTER(nonce) | HASH_HASHES(HASHES(NOISE_BLOCK)));
-    } else {
-        queue(w, command | HASH_SUFFIX(SUFFIX_INNER) | HASH_INNER(nonce) | HASH_HASHES(count));
+        return fields | HASH_SUFFIX(SUFFIX_OUTER_INNER) | HASH_OUTER(nonce);
     }
+    return fields | HASH_SUFFIX(SUFFIX_INNER) | HASH_INNER(nonce);
 }
 
-/* The fields that sample so many polynomials from a row on. By columns, the rows are those of the transposed matrix. */
-static inline uint32_t sample_uniform(seed rho, matrix_order order, unsigned row, unsigned polynomials) {
-    uint32_t fields = HASH_DISTRIBUTION(UNIFORM) | HASH_SEED(rho) | HASH_HASHES(polynomials * HASHES(UNIFORM_BLOCK));
+/* Those that sample `count` polynomials from a row on. By columns, the rows are those of the transposed matrix. */
+static inline uint32_t uniform(seed rho, matrix_order order, unsigned row, unsigned count) {
+    uint32_t fields = HASH_DISTRIBUTION(UNIFORM) | HASH_SEED(rho);
+    fields |= HASH_HASHES(count * ONE_ENGINES_HASHES(UNIFORM_BLOCK));
     if (!UNIFORM_INDEXED) {
         return fields | HASH_SUFFIX(UNIFORM_BLOCK ? SUFFIX_INNER : SUFFIX_NONE);
     }
@@ -35,27 +35,32 @@ static inline uint32_t sample_uniform(seed rho, matrix_order order, unsigned row
     return fields | HASH_OUTER(row) | HASH_ROW_LENGTH(RANK);
 }
 
+/* These rows follow any that are already ahead. */
 static inline void sample_ahead(workspace *w, unsigned first, unsigned rows) {
-    queue(w, DO_SAMPLE_AHEAD | sample_uniform(w->rho, w->order, first, rows * RANK));
-    w->first_row_ahead = first;
-    w->rows_ahead = rows;
+    queue(w, DO_SAMPLE_AHEAD | uniform(w->rho, w->order, first, rows * RANK));
+    w->first_row_ahead = first - w->rows_ahead;
+    w->rows_ahead += rows;
 }
 
-/* A helper starts at once. It leaves a row to the main engine where that would be done first. */
+/*
+ * A helper starts at once. It leaves a row to the main engine where that would otherwise idle: the first of a public
+ * key, which must be hashed before the others, or the last of four in an encryption.
+ */
 static inline void matrix_prefetch(workspace *w, seed rho, matrix_order order) {
     w->announced = true;
     w->rho = rho;
     w->order = order;
-    if (HASH_ENGINES > 1) {
-        unsigned first = order == BY_ROWS && RANK > 1;
-        sample_ahead(w, first, RANK - first);
+    if (HASH_ENGINES > 1 && !SHARES_POLYNOMIALS) {
+        bool leaves_first = order == BY_ROWS && RANK > 1, leaves_last = order == BY_COLUMNS && RANK > 3;
+        sample_ahead(w, leaves_first, RANK - leaves_first - leaves_last);
     }
 }
 
-/* Without a helper, the hash engine can use the time in which the arithmetic engine decrypts. */
+/* While the arithmetic engine decrypts, there is time for more of the matrix: for a helper, all of it. */
 static inline void sample_during_decryption(workspace *w) {
-    if (HASH_ENGINES == 1 && SAMPLE_FIFOS > 1 && w->announced) {
-        sample_ahead(w, 0, ROWS_DURING_DECRYPTION);
+    const unsigned done = w->rows_ahead, wanted = HASH_ENGINES > 1 ? RANK : ROWS_DURING_DECRYPTION;
+    if (SAMPLE_FIFOS > 1 && !SHARES_POLYNOMIALS && w->announced && w->first_row_ahead == 0 && done < wanted) {
+        sample_ahead(w, done, wanted - done);
     }
 }
 
@@ -74,8 +79,8 @@ static inline unsigned source_of_rows(workspace *w, seed rho, matrix_order order
     if (is_ahead(w, first)) {
         return SOURCE_SAMPLED_AHEAD;
     }
-    queue(w, DO_SAMPLE | sample_uniform(rho, order, first, rows * RANK));
-    return SOURCE_SAMPLED;
+    queue_sampling(w, uniform(rho, order, first, rows * RANK));
+    return FROM_SAMPLING;
 }
 
 #endif

@@ -11,11 +11,11 @@
 #define BATCH (BATCHES_VECTORS ? RANK : 1)
 
 /* Where RANK is more than 1, a polynomial takes one slot. */
-#define EACH_BATCH(i) _Pragma("GCC unroll 4") for (unsigned i = 0; i < RANK; i += BATCH)
+#define EACH(i, first, step) _Pragma("GCC unroll 4") for (unsigned i = (first); i < RANK; i += (step))
 
 static inline void transform_to_operand(workspace *w, unsigned source, bool output) {
     uint32_t command = DO_NTT | ARITHMETIC_SOURCE(source) | ARITHMETIC_PREPARE(!RING_COMPLETE);
-    EACH_BATCH(i) {
+    EACH(i, 0, BATCH) {
         compute(w, command | slots(VECTOR_OPERANDS + i, BATCH) | ARITHMETIC_OUTPUT(output));
     }
 }
@@ -24,21 +24,21 @@ static inline uint32_t multiply_by_operand(unsigned source) {
     return DO_MULTIPLY | ARITHMETIC_OTHER(VECTOR_OPERANDS) | ARITHMETIC_TERMS(RANK) | ARITHMETIC_SOURCE(source);
 }
 
-/* The accumulators from `first` on take the products of so many rows of the matrix with the operand. */
+/* The first accumulators take the products of so many rows of the matrix with the operand. */
 static inline void multiply_rows(workspace *w, seed rho, matrix_order order, unsigned first, unsigned rows,
                                  uint32_t flags) {
-    const unsigned end = first + rows, alike = rows_alike(w, first, end), slot = first % BATCH;
-    compute(w, multiply_by_operand(source_of_rows(w, rho, order, first, alike)) | slots(slot, alike) | flags);
+    const unsigned alike = rows_alike(w, first, first + rows);
+    compute(w, multiply_by_operand(source_of_rows(w, rho, order, first, alike)) | slots(0, alike) | flags);
     if (alike < rows) {
         unsigned source = source_of_rows(w, rho, order, first + alike, rows - alike);
-        compute(w, multiply_by_operand(source) | slots(slot + alike, rows - alike) | flags);
+        compute(w, multiply_by_operand(source) | slots(alike, rows - alike) | flags);
     }
 }
 
 static inline void vector_noise_ntt(workspace *w, operand *s, seed sigma, sink *out) {
     (void)s;
-    sample_noise(w, NOISE1, sigma, 0, RANK);
-    transform_to_operand(w, SOURCE_SAMPLED, out != NULL);
+    queue_sampling(w, noise(NOISE1, sigma, 0, RANK));
+    transform_to_operand(w, FROM_SAMPLING, out != NULL);
     if (out) {
         put_polynomials(w, out, RANK, ENTRY_BITS);
     }
@@ -54,9 +54,9 @@ static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t
 static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spends, seed rho, seed sigma) {
     (void)s;
     (void)spends;
-    const uint32_t transform_noise = DO_NTT | ARITHMETIC_SOURCE(SOURCE_SAMPLED);
-    EACH_BATCH(i) {
-        sample_noise(w, NOISE1, sigma, RANK + i, BATCH);
+    const uint32_t transform_noise = DO_NTT | ARITHMETIC_SOURCE(FROM_SAMPLING);
+    EACH(i, 0, BATCH) {
+        queue_sampling(w, noise(NOISE1, sigma, RANK + i, BATCH));
         if (UNIFORM_SIGNED) {
             /* The samples are 2^16 times the matrix. */
             compute(w, transform_noise | slots(VECTOR_SPARE, 1));
@@ -67,8 +67,8 @@ static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spen
             multiply_rows(w, rho, BY_ROWS, i, BATCH, ARITHMETIC_OUTPUT(true));
         }
     }
-    /* With one hash engine the rows come slowly, and the bus has time for a second copy while it waits for the last. */
-    if (out->mode == SINK_TWICE && RANK > 1 && HASH_ENGINES == 1) {
+    /* Where the rows come slowly, the bus has time for a second copy while it waits for the last. */
+    if (out->mode == SINK_TWICE && RANK > (HASH_ENGINES == 1 ? 1 : 3)) {
         put_polynomials(w, out, RANK - 1, ENTRY_BITS);
         copy_sink(w, out);
         put_polynomials(w, out, 1, ENTRY_BITS);
@@ -77,15 +77,57 @@ static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spen
     }
 }
 
+/* Outputs so many of the polynomials of vector_put_masked, whose noise comes next from its FIFO. */
+static inline void output_masked(workspace *w, unsigned rows) {
+    compute(w, DO_INTT | slots(VECTOR_ACCUMULATORS, rows) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) | ARITHMETIC_OUTPUT(true));
+}
+
+/*
+ * A large accelerator waits for the matrix, so it puts this call off. The product that follows in the protocol needs no
+ * matrix, and is then done in that time.
+ */
 static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits) {
     (void)y;
-    EACH_BATCH(i) {
-        multiply_rows(w, rho, BY_COLUMNS, i, BATCH, ARITHMETIC_FRESH(true));
-        sample_noise(w, NOISE2, sigma, RANK + i, BATCH);
-        compute(w, DO_INTT | slots(VECTOR_ACCUMULATORS, BATCH) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) |
-                       ARITHMETIC_OUTPUT(true));
+    if (BATCHES_VECTORS) {
+        w->masked.out = out;
+        w->masked.rho = rho;
+        w->masked.sigma = sigma;
+        w->masked.bits = bits;
+        return;
+    }
+    EACH(i, 0, 1) {
+        multiply_rows(w, rho, BY_COLUMNS, i, 1, ARITHMETIC_FRESH(true));
+        queue_sampling(w, noise(NOISE2, sigma, RANK + i, 1));
+        output_masked(w, 1);
     }
     put_polynomials(w, out, RANK, bits);
+}
+
+/* Rows that have been sampled ahead go in one batch. The others go one by one, each as soon as it has been sampled. */
+static inline void put_masked_at_last(workspace *w) {
+    if (!w->masked.out) {
+        return;
+    }
+    const seed rho = w->masked.rho, sigma = w->masked.sigma;
+    const unsigned early = w->rows_ahead, noise_first = HASH_ENGINES == 1 ? RANK : early;
+    release_held(w);
+    queue_sampling(w, noise(NOISE2, sigma, RANK, noise_first));
+    if (early) {
+        multiply_rows(w, rho, BY_COLUMNS, 0, early, ARITHMETIC_FRESH(true));
+        output_masked(w, early);
+    }
+    if (HASH_ENGINES == 1 && early < RANK) {
+        sample_ahead(w, early, RANK - early);
+    }
+    EACH(i, early, 1) {
+        multiply_rows(w, rho, BY_COLUMNS, i, 1, ARITHMETIC_FRESH(true));
+        if (i >= noise_first) {
+            queue_sampling(w, noise(NOISE2, sigma, RANK + i, 1));
+        }
+        output_masked(w, 1);
+    }
+    put_polynomials(w, w->masked.out, RANK, w->masked.bits);
+    w->masked.out = NULL;
 }
 
 #endif

@@ -5,18 +5,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "kem/outputs.h"
 #include "kem/private.h"
 #include "kernel.h"
+#include "outcome.h"
 
 #define SS_BYTES SEED_BYTES
 
 typedef int keypair_protocol(uint8_t *pk, uint8_t *sk, const uint8_t *coins);
 typedef int enc_protocol(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);
 typedef int dec_protocol(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
-
-/* Returns `status`. */
-__attribute__((cold)) int clear_outputs(int status, uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes)
-    PRIVATE(clear_outputs);
 
 /* These three may be inlined, which saves the accelerator some cache misses, or shared, which saves software ROM. */
 inline int run_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins, keypair_protocol *protocol, size_t pk_bytes,
@@ -27,19 +25,19 @@ inline int run_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, dec_protoc
 
 inline int run_keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins, keypair_protocol *protocol, size_t pk_bytes,
                        size_t sk_bytes) {
-    int status = protocol(pk, sk, coins);
-    return status == KEMSOC_OK ? status : clear_outputs(status, pk, pk_bytes, sk, sk_bytes);
+    int submitted = protocol(pk, sk, coins);
+    return conclude(submitted, pk, pk_bytes, sk, sk_bytes);
 }
 
 inline int run_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins, enc_protocol *protocol,
                    size_t ct_bytes) {
-    int status = protocol(ct, ss, pk, coins);
-    return status == KEMSOC_OK ? status : clear_outputs(status, ct, ct_bytes, ss, SS_BYTES);
+    int submitted = protocol(ct, ss, pk, coins);
+    return conclude(submitted, ct, ct_bytes, ss, SS_BYTES);
 }
 
 inline int run_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, dec_protocol *protocol) {
-    int status = protocol(ss, ct, sk);
-    return status == KEMSOC_OK ? status : clear_outputs(status, ss, SS_BYTES, ss, 0);
+    int submitted = protocol(ss, ct, sk);
+    return conclude(submitted, ss, SS_BYTES, ss, 0);
 }
 
 int draw_and_run_keypair(uint8_t *pk, uint8_t *sk, size_t coins_bytes, keypair_protocol *protocol, size_t pk_bytes,

@@ -14,7 +14,7 @@ static inline int keypair_in_form(uint8_t *pk, uint8_t *sk, const uint8_t *coins
     hash_output(&w, SIGMA);
     generate_cca_keys(&w, s, pk, sk, form, SHA3_256, coins + SEED_BYTES);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
@@ -41,7 +41,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     sink ciphertext = sink_to(ct);
     pke_encrypt(&w, y, &ciphertext, pk);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 /* Algorithm 18. */
@@ -74,7 +74,7 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     seed_replace_on_difference(&w, KEY, DIGEST);
     seed_store(&w, ss, KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {

@@ -20,7 +20,7 @@ static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     sink public_key = sink_to(pk);
     generate_keys(&w, s, &public_key, sk, FULL_KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins) {
@@ -36,7 +36,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     digest_seed(&w, KEY, SHAKE256, MESSAGE);
     seed_store(&w, ss, KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
@@ -48,5 +48,5 @@ static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) 
     digest_seed(&w, KEY, SHAKE256, MESSAGE);
     seed_store(&w, ss, KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }

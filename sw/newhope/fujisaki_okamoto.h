@@ -20,7 +20,7 @@ static inline int keypair_in_form(operand *s, uint8_t *pk, uint8_t *sk, const ui
     hash_output(&w, SIGMA);
     generate_cca_keys(&w, s, pk, sk, form, SHAKE256, coins + SEED_BYTES);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
@@ -66,7 +66,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     digest_sink(&w, DIGEST, SHAKE256, &ciphertext);
     derive_shared_secret(&w, ss);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint8_t *sk, key_form form) {
@@ -85,7 +85,7 @@ static inline int decapsulate_in_form(uint8_t *ss, const uint8_t *ct, const uint
     seed_replace_on_difference(&w, KEY, REJECTION);
     derive_shared_secret(&w, ss);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {

@@ -14,7 +14,7 @@ static ENTRY int keypair(uint8_t *pk, uint8_t *sk, const uint8_t *coins) {
     sink public_key = sink_to(pk);
     generate_keys(&w, s, &public_key, sk, FULL_KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 #endif

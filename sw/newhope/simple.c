@@ -17,7 +17,7 @@ static ENTRY int encapsulate(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const 
     digest_seed(&w, KEY, SHA3_256, MESSAGE);
     seed_store(&w, ss, KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }
 
 static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) {
@@ -29,5 +29,5 @@ static ENTRY int decapsulate(uint8_t *ss, const uint8_t *ct, const uint8_t *sk) 
     digest_seed(&w, KEY, SHA3_256, MESSAGE);
     seed_store(&w, ss, KEY);
 
-    return workspace_close(&w);
+    return workspace_submit(&w);
 }

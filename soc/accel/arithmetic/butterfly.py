@@ -19,6 +19,7 @@ class Butterfly(wiring.Component):
     a          : In   Stage 1. Up to q; or below 2q if x·y is 0, and only the sum is used.
     chained    : In   Stage 5. `neighbour` stands in for `a` in the sum.
     split      : In   Stage 5. The results are (a, −x·y) instead.
+    erases     : In   Stage 6. The difference is 0 instead.
     total      : Out  Stage 6. The sum, a cycle early.
     neighbour  : In   The `total` of another butterfly, whose operation is one cycle older.
     sum        : Out  Stage `LATENCY`.
@@ -39,6 +40,7 @@ class Butterfly(wiring.Component):
                 "a": In(bits),
                 "chained": In(1),
                 "split": In(1),
+                "erases": In(1),
                 "total": Out(bits),
                 "neighbour": In(bits),
                 "sum": Out(bits),
@@ -72,5 +74,5 @@ class Butterfly(wiring.Component):
         minus6 = minuend6 - reduce.o
         m.d.comb += self.total.eq(Mux(less6[-1], plus6, less6))
         m.d.sync += self.sum.eq(self.total)
-        m.d.sync += self.difference.eq(minus6 + Mux(minus6[-1], q, 0))
+        m.d.sync += self.difference.eq(Mux(self.erases, 0, minus6 + Mux(minus6[-1], q, 0)))
         return m

@@ -186,6 +186,7 @@ class ArithmeticEngine(wiring.Component):
             m.d.comb += butterfly.y.eq(factors3[lane])
             m.d.comb += butterfly.split.eq(flags.split[lane % 2])
             m.d.comb += butterfly.chained.eq(flags.chained & pairs)
+            m.d.comb += butterfly.erases.eq(op[DONE - 1].erases)
             m.d.comb += butterfly.neighbour.eq(butterflies[lane ^ 1].total)
             choices = {
                 Addend.ZERO: 0,
@@ -202,6 +203,8 @@ class ArithmeticEngine(wiring.Component):
     def _write(self, m: Module, store: Store, op: data.View, sums: list[Value], differences: list[Value]) -> None:
         twisted_offset = (Vector.TWISTED - Vector.OPERANDS) * 2 ** len(op.second.address) // self._features.slots
         second_address = op.second.address | Mux(op.twisted, twisted_offset, 0)
+        m.d.comb += store.empties.eq(op.write_second & op.erases & op.empties)
+        m.d.comb += store.emptied.eq(op.second.address[-len(store.emptied) :])
         for number, bank in enumerate(store.banks):
             takes_second = Signal(name=f"takes_second{number}")
             m.d.comb += takes_second.eq(op.write_second & (op.second.bank == number))

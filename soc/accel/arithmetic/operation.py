@@ -50,6 +50,8 @@ def operation_layout(features: Features) -> data.StructLayout:
             "write_first": 1,  # with the sums
             "write_second": 1,  # with the differences
             "twisted": 1,  # but to the second word's twisted copy
+            "erases": 1,  # or with zeros
+            "empties": 1,  # which complete the wipe of a slot
             "output": 1,  # the sums also go to the transfer engine
         }
     )

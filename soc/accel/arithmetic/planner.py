@@ -31,6 +31,7 @@ def pass_layout(features: Features) -> data.StructLayout:
             "second": range(features.slots),
             "source": Source,
             "fresh": 1,  # a product is not added to anything
+            "forget": 1,  # a product leaves zeros in its operand
             "prepare": 1,  # TWIST writes its copy
             "output": 1,  # the sums also go to the transfer engine
         }
@@ -88,6 +89,7 @@ class Planner(wiring.Component):
         m.d.comb += planned.second.eq(Mux(among(step.kind, [Kind.ADD, Kind.FORWARD, Kind.TWIST]), x, y))
         m.d.comb += planned.source.eq(Mux(streams, command.source, Source.NONE))
         m.d.comb += planned.fresh.eq(command.fresh & first_term)
+        m.d.comb += planned.forget.eq(command.forget)
         m.d.comb += planned.prepare.eq(command.prepare)
         m.d.comb += planned.output.eq(command.output & last_step & last_term)
 

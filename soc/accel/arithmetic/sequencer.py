@@ -37,6 +37,7 @@ class Sequencer(wiring.Component):
 
     def __init__(self, features: Features) -> None:
         self._features, self._lanes = features, features.size.butterflies
+        self._slot_bits = (SLOT_COEFFICIENTS // self._lanes - 1).bit_length()  # of a word's place in its slot
         super().__init__(
             {
                 "ring": In(RING_SHAPE),
@@ -108,9 +109,21 @@ class Sequencer(wiring.Component):
             m.d.sync += in_first_beat.eq(0)
             m.d.sync += in_last_beat.eq(beat + 1 == final_beat)
 
+        if Source.SAMPLED_HALVES in features.sources:
+            self._take_halves(m, current, (word == final_word >> 1) & go & in_last_beat)
+
         m.d.sync += self.issued.eq(go)
         self._operation(m, current, word, beat, go, go & in_first_beat)
         return m
+
+    def _take_halves(self, m: Module, current: data.View, ends_half: Value) -> None:
+        halved = Signal()  # the pass is to change its FIFO
+        with m.If(self.i.ready):
+            m.d.sync += halved.eq(self.i.payload.source == Source.SAMPLED_HALVES)
+            with m.If(self.i.payload.source == Source.SAMPLED_HALVES):
+                m.d.sync += current.source.eq(Source.SAMPLED)
+        with m.Elif(halved & ends_half):
+            m.d.sync += current.source.eq(Source.SAMPLED_AHEAD)
 
     def _operation(self, m: Module, current: data.View, word: Signal, beat: Signal, go: Value, starts: Value) -> None:
         features, o, step = self._features, self.o, current.step
@@ -136,6 +149,8 @@ class Sequencer(wiring.Component):
         m.d.sync += o.write_second.eq(0)
         m.d.sync += o.twisted.eq(step.kind == Kind.TWIST)
         m.d.sync += o.output.eq(starts & current.output)
+        m.d.sync += o.erases.eq(current.forget)
+        m.d.sync += o.empties.eq(word[: self._slot_bits].all())
 
         with m.Switch(step.kind):
             with m.Case(Kind.LOAD):
@@ -174,6 +189,7 @@ class Sequencer(wiring.Component):
 
             with m.Case(Kind.PRODUCT):
                 compute(Mux(current.fresh, Addend.ZERO, Addend.FIRST), Factor.STREAM)
+                m.d.sync += o.write_second.eq(starts & current.forget)
                 # First (c1, c0) = (acc1, acc0) + a1·(s0, zeta·s1). Then those change places, and get a0·(s0, s1).
                 with m.If(interleaved):
                     m.d.comb += twisted.eq(~beat[0])
@@ -182,6 +198,7 @@ class Sequencer(wiring.Component):
                     m.d.sync += o.factors[1].eq(Mux(beat[0], Factor.NEIGHBOUR, Factor.STREAM))
                     m.d.sync += o.chained.eq(beat[0])
                     m.d.sync += o.write_first.eq(go & beat[0])
+                    m.d.sync += o.write_second.eq(go & current.forget)
                     m.d.sync += o.output.eq(go & beat[0] & current.output)
                 # Row r of the result gets the stream's row k times the operand's row r - k, twisted if that wraps.
                 if features.has_layout(Layout.ROWS):
@@ -206,6 +223,5 @@ class Sequencer(wiring.Component):
 
     def _place(self, m: Module, place: data.View, slot: Value, word: Value, paired: Value) -> None:
         """Flipping a bit that a layer pairs by changes the bank, and so does leaving the accumulators."""
-        slot_bits = (SLOT_COEFFICIENTS // self._lanes - 1).bit_length()
-        m.d.sync += place.address.eq(((slot << slot_bits) | word) >> 1)
+        m.d.sync += place.address.eq(((slot << self._slot_bits) | word) >> 1)
         m.d.sync += place.bank.eq((word & paired).xor() ^ (slot >= Vector.SPARE))

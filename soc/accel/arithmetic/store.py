@@ -1,6 +1,6 @@
 """The memory of the polynomials."""
 
-from amaranth import Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
@@ -15,8 +15,11 @@ class Store(wiring.Component):
     While reset is held, every slot that has been written is overwritten with zeros, a word of each bank a cycle. Reset
     must last until `clean`.
 
-    banks : In   For each: `read_address`, and `read_data` a cycle later; `write_address`, `write_data`, `write_enable`.
-    clean : Out  Every word is zero, and so is `read_data`.
+    banks   : In   For each: `read_address`, and `read_data` a cycle later; `write_address`, `write_data` and
+                   `write_enable`.
+    empties : In   This cycle's write puts the last zero into a slot that is now all zeros,
+    emptied : In   which has this number.
+    clean   : Out  Every word is zero, and so is `read_data`.
     """
 
     def __init__(self, features: Features) -> None:
@@ -31,7 +34,8 @@ class Store(wiring.Component):
                 "write_enable": Out(1),
             }
         )
-        super().__init__({"banks": In(bank).array(2), "clean": Out(1)})
+        ports = {"banks": In(bank).array(2), "empties": In(1), "emptied": In(range(features.slots)), "clean": Out(1)}
+        super().__init__(ports)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -52,9 +56,6 @@ class Store(wiring.Component):
             m.d.sync += cursor.eq(cursor + 1)
         with m.Else():
             m.d.sync += slot.eq(slot + 1)
-        for number in range(slots):
-            with m.If(erases & cursor[:word_bits].all() & (slot == number)):
-                m.d.sync += dirty[number].eq(0)
 
         enables = []
         for name, bank in zip(("even", "odd"), self.banks, strict=True):
@@ -79,8 +80,16 @@ class Store(wiring.Component):
                 with m.If(bank.write_enable & (bank.write_address[word_bits:] == number)):
                     m.d.sync += dirty[number].eq(1)
 
+        cleared = Signal(range(slots))  # the slot that has just become clean, if one has
+        clears = Signal()
+        m.d.comb += cleared.eq(Mux(wiping, slot, self.emptied))
+        m.d.comb += clears.eq(self.empties | (erases & cursor[:word_bits].all()))
+        for number in range(slots):
+            with m.If(clears & (cleared == number)):
+                m.d.sync += dirty[number].eq(0)
+
         # The read ports need one more cycle to show the last zero.
         settled = Signal(reset_less=True)
-        m.d.sync += settled.eq(~dirty.any() & ~enables[0])
+        m.d.sync += settled.eq(~dirty.any() & ~Cat(enables).any())
         m.d.comb += self.clean.eq(settled)
         return m

@@ -100,8 +100,8 @@ static inline void check_product(workspace *w, sink *out, const uint8_t *pattern
 
 static inline void check_noise(workspace *w, sink *out, const uint8_t *pattern) {
     seed_load(w, SIGMA, pattern);
-    sample_noise(w, NOISE1, SIGMA, 1, 1);
-    compute_acc(w, VECTOR_SPARE, DO_LOAD | ARITHMETIC_SOURCE(SOURCE_SAMPLED));
+    queue_sampling(w, noise(NOISE1, SIGMA, 1, 1));
+    compute_acc(w, VECTOR_SPARE, DO_LOAD | ARITHMETIC_SOURCE(FROM_SAMPLING));
     poly_put_packed(w, out);
 }
 

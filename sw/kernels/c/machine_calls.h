@@ -39,6 +39,10 @@ static inline int workspace_close(workspace *w) {
     return machine_close(&w->machine);
 }
 
+static inline int workspace_submit(workspace *w) {
+    return workspace_close(w);
+}
+
 static inline void seeds_load(workspace *w, seed first, unsigned count, const uint8_t *bytes) {
     machine_seeds_load(&w->machine, first, count, bytes);
 }

@@ -106,10 +106,11 @@ class _Generator:
             "length": [SEED_BYTES * units for units in (1, 1, rng.randint(1, 12), rng.randint(1, 60))],
             "count": [1, 1, 2, 3],
             "distribution": distributions(features, self.ring),
-            "source": [*self.sources, *([Source.NONE] if "NTT" in name else [])],
+            "source": [*features.sources, *([Source.NONE] if "NTT" in name else [])],
             "origin": [Origin.MEMORY, *Origin],
             "blocks": [self.model.blocks, rng.randint(1, 4)],
             "compare": [0, 0, 1],
+            "forget": [0, 0, 0, 1],
         }
         fields = {}
         for field in command.fields:
@@ -175,13 +176,18 @@ class _Generator:
         model, q = self.model, self.ring.q
         if source is not Source.NONE:
             needed = count * terms * model.blocks
-            blocks = model.source(source)[:needed]
+            if source is Source.SAMPLED_HALVES:  # the model's FIFOs hold only whole blocks
+                blocks = [] if model.blocks % 2 else model.sampled[: needed // 2] + model.sampled_ahead[: needed // 2]
+            else:
+                blocks = model.source(source)[:needed]
             bound = {"MULTIPLY": 2**16, "LOAD": 2 * q - 1, "NTT": 2 * q - 1}.get(name, q)
             if len(blocks) < needed or any(block.bound > bound for block in blocks):
                 return False
         if name == "MULTIPLY":
             in_rows = self.ring.layout is Layout.ROWS
             if not all(map(model.is_operand, model.slots(other, terms))) or (in_rows and flags["output"]):
+                return False
+            if flags["forget"] and (in_rows or count > 1):
                 return False
         overwrites = name in ("LOAD", "INTT") or flags.get("fresh") or (name == "NTT" and source is not Source.NONE)
         read = [*([] if overwrites else model.slots(slot, count))]

@@ -208,14 +208,21 @@ class Model:
             if prepare:
                 self.store[x + Vector.TWISTED - Vector.OPERANDS] = self.store[x]
 
-    def multiply(self, slot, other, count, terms, source, fresh, output):
+    def multiply(self, slot, other, count, terms, source, fresh, forget, output):
         for x in self.slots(slot, count):
             assert all(map(self.is_operand, self.slots(other, terms)))
             products = [arithmetic.multiply(self.ring, self._stream(source), self.store[y]) for y in self.slots(other, terms)]
             self._set(x, arithmetic.add(self.ring, *products, *([] if fresh else [self.store[x]])), output)
+        if forget:
+            for y in self.slots(other, terms):
+                self.store[y] = self.store[y + Vector.TWISTED - Vector.OPERANDS] = [0] * self.ring.n
 
     def _stream(self, source, bound=2**16):
-        coefficients = _coefficients(_take(self.source(source), self.blocks))
+        if source is Source.SAMPLED_HALVES:
+            blocks = [*_take(self.sampled, self.blocks // 2), *_take(self.sampled_ahead, self.blocks // 2)]
+        else:
+            blocks = _take(self.source(source), self.blocks)
+        coefficients = _coefficients(blocks)
         assert max(coefficients) <= bound
         return [each % self.ring.q for each in coefficients]
 
