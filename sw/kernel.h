@@ -149,7 +149,7 @@ static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t
 /* Puts Pack(A * s + NTT(e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA1. If `spends`, it also wipes s. */
 static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spends, seed rho, seed sigma);
 /* Puts Pack_bits(Compress_bits(INTT(A^T * y) + e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA2.
- * A poly_add_message must come before the next put, and until then y, rho and sigma stay as they are, but for a wipe. */
+ * The next put must be poly_put_compressed, after poly_add_message. Until then rho and sigma stay as they are. */
 static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits);
 
 /* ---- Into the NTT domain, while no operand is in use. A packed field at or above q acts as its residue. ---- */

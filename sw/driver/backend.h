@@ -30,7 +30,7 @@ static inline int workspace_close(workspace *w) {
 /* The accelerator wipes all that a program has used before it is done. A last product can save it some of that time. */
 static inline void operand_wipe(workspace *w, operand *s) {
     (void)s;
-    if (holds_product(w) && !RING_IN_ROWS && !w->masked.out) {
+    if (holds_product(w) && !RING_IN_ROWS && !w->masked.pending) {
         w->held |= ARITHMETIC_FORGET(true);
     }
 }

@@ -52,7 +52,7 @@ static inline void poly_mul_in_place(workspace *w, const uint8_t *packed) {
 /* acc = INTT(acc) + a polynomial from `source`. A complete ring cannot do that in place, and products that have been
  * put off need the place. */
 static inline void intt_and_add(workspace *w, unsigned source) {
-    compute_acc(w, RING_COMPLETE || w->masked.out ? VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
+    compute_acc(w, RING_COMPLETE || w->masked.pending ? VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
 }
 
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce) {
@@ -80,7 +80,10 @@ static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hi
 static inline void poly_add_message(workspace *w, seed m) {
     queue(w, DO_SEND_SEEDS | HASH_SEED(m) | HASH_COUNT(BLOCKS) | HASH_REPEAT(true));
     queue(w, DO_UNPACK | TRANSFER_ORIGIN(ORIGIN_HASH) | coded(1, 1, RING_INTERLEAVED ? CODING_ROUNDED : CODING_FLOORED));
-    put_masked_at_last(w);
+    /* Bytes that are hashed or compared must keep their order. */
+    if (w->masked.out.hashed || w->masked.out.mode != SINK_WRITE) {
+        put_masked_now(w);
+    }
     compute_acc(w, w->acc, DO_ADD | ARITHMETIC_SOURCE(SOURCE_UNPACKED));
 }
 
@@ -109,6 +112,7 @@ static inline void poly_help_reconcile(workspace *w, sink *out, seed key, seed s
 static inline void poly_put_compressed(workspace *w, sink *out, unsigned bits) {
     output_acc(w);
     put_polynomials(w, out, 1, bits);
+    put_masked_now(w);
 }
 
 static inline void poly_put_packed(workspace *w, sink *out) {

@@ -39,9 +39,10 @@ struct workspace {
     matrix_order order;
     unsigned first_row_ahead, rows_ahead;
 
-    /* A call of vector_put_masked that has been put off, if `out` is not null. */
+    /* A call of vector_put_masked that has been put off, if it is `pending`, and its part of the sink. */
     struct {
-        sink *out;
+        bool pending;
+        sink out;
         seed rho, sigma;
         unsigned bits;
     } masked;
@@ -58,10 +59,10 @@ static inline void queue_at(workspace *w, const uint8_t *address, uint32_t comma
 
 /* Queues a SAMPLE with these fields. Where two engines share each polynomial, they count half of its hashes. */
 static inline void queue_sampling(workspace *w, uint32_t fields) {
-    queue(w, DO_SAMPLE | fields);
     if (SHARES_POLYNOMIALS) {
         queue(w, DO_SAMPLE_AHEAD | fields | HASH_INNER(HASHES(NOISE_BLOCK) / 2));
     }
+    queue(w, DO_SAMPLE | fields);
 }
 
 static inline void release_held(workspace *w) {

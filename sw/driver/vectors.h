@@ -8,14 +8,15 @@
 #include "sampling.h"
 #include "transfers.h"
 
+/* Where RANK is more than 1, a polynomial takes one slot. */
 #define BATCH (BATCHES_VECTORS ? RANK : 1)
 
-/* Where RANK is more than 1, a polynomial takes one slot. */
-#define EACH(i, first, step) _Pragma("GCC unroll 4") for (unsigned i = (first); i < RANK; i += (step))
+/* Of four rows, the last is seldom there when the others are. */
+#define MOST_EARLY_ROWS 3
 
 static inline void transform_to_operand(workspace *w, unsigned source, bool output) {
     uint32_t command = DO_NTT | ARITHMETIC_SOURCE(source) | ARITHMETIC_PREPARE(!RING_COMPLETE);
-    EACH(i, 0, BATCH) {
+    for (unsigned i = 0; i < RANK; i += BATCH) {
         compute(w, command | slots(VECTOR_OPERANDS + i, BATCH) | ARITHMETIC_OUTPUT(output));
     }
 }
@@ -27,7 +28,7 @@ static inline uint32_t multiply_by_operand(unsigned source) {
 /* The first accumulators take the products of so many rows of the matrix with the operand. */
 static inline void multiply_rows(workspace *w, seed rho, matrix_order order, unsigned first, unsigned rows,
                                  uint32_t flags) {
-    const unsigned alike = rows_alike(w, first, first + rows);
+    const unsigned alike = rows == 1 ? 1 : rows_alike(w, first, first + rows);
     compute(w, multiply_by_operand(source_of_rows(w, rho, order, first, alike)) | slots(0, alike) | flags);
     if (alike < rows) {
         unsigned source = source_of_rows(w, rho, order, first + alike, rows - alike);
@@ -55,7 +56,7 @@ static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spen
     (void)s;
     (void)spends;
     const uint32_t transform_noise = DO_NTT | ARITHMETIC_SOURCE(FROM_SAMPLING);
-    EACH(i, 0, BATCH) {
+    for (unsigned i = 0; i < RANK; i += BATCH) {
         queue_sampling(w, noise(NOISE1, sigma, RANK + i, BATCH));
         if (UNIFORM_SIGNED) {
             /* The samples are 2^16 times the matrix. */
@@ -82,52 +83,53 @@ static inline void output_masked(workspace *w, unsigned rows) {
     compute(w, DO_INTT | slots(VECTOR_ACCUMULATORS, rows) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) | ARITHMETIC_OUTPUT(true));
 }
 
-/*
- * A large accelerator waits for the matrix, so it puts this call off. The product that follows in the protocol needs no
- * matrix, and is then done in that time.
- */
-static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits) {
-    (void)y;
-    if (BATCHES_VECTORS) {
-        w->masked.out = out;
-        w->masked.rho = rho;
-        w->masked.sigma = sigma;
-        w->masked.bits = bits;
-        return;
-    }
-    EACH(i, 0, 1) {
-        multiply_rows(w, rho, BY_COLUMNS, i, 1, ARITHMETIC_FRESH(true));
-        queue_sampling(w, noise(NOISE2, sigma, RANK + i, 1));
-        output_masked(w, 1);
-    }
-    put_polynomials(w, out, RANK, bits);
-}
-
 /* Rows that have been sampled ahead go in one batch. The others go one by one, each as soon as it has been sampled. */
-static inline void put_masked_at_last(workspace *w) {
-    if (!w->masked.out) {
+static inline void put_masked_now(workspace *w) {
+    if (!w->masked.pending) {
         return;
     }
     const seed rho = w->masked.rho, sigma = w->masked.sigma;
-    const unsigned early = w->rows_ahead, noise_first = HASH_ENGINES == 1 ? RANK : early;
+    const unsigned early = w->rows_ahead < MOST_EARLY_ROWS ? w->rows_ahead : MOST_EARLY_ROWS;
+    const unsigned noise_first = SAMPLE_FIFOS > HASH_ENGINES ? RANK : early;
     release_held(w);
-    queue_sampling(w, noise(NOISE2, sigma, RANK, noise_first));
+    if (noise_first) {
+        queue_sampling(w, noise(NOISE2, sigma, RANK, noise_first));
+    }
     if (early) {
         multiply_rows(w, rho, BY_COLUMNS, 0, early, ARITHMETIC_FRESH(true));
         output_masked(w, early);
     }
-    if (HASH_ENGINES == 1 && early < RANK) {
+    if (SAMPLE_FIFOS > HASH_ENGINES && early < RANK) {
         sample_ahead(w, early, RANK - early);
     }
-    EACH(i, early, 1) {
+    for (unsigned i = early; i < RANK; i++) {
         multiply_rows(w, rho, BY_COLUMNS, i, 1, ARITHMETIC_FRESH(true));
-        if (i >= noise_first) {
+        if (noise_first < RANK) {
             queue_sampling(w, noise(NOISE2, sigma, RANK + i, 1));
         }
         output_masked(w, 1);
     }
-    put_polynomials(w, w->masked.out, RANK, w->masked.bits);
-    w->masked.out = NULL;
+    put_polynomials(w, &w->masked.out, RANK, w->masked.bits);
+    w->masked.pending = false;
+}
+
+/*
+ * Where the matrix comes later than the arithmetic engine could take it, this call is put off. The product that follows
+ * in the protocol needs no matrix, and is then done in that time.
+ */
+static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits) {
+    (void)y;
+    w->masked.pending = true;
+    w->masked.out = *out;
+    w->masked.rho = rho;
+    w->masked.sigma = sigma;
+    w->masked.bits = bits;
+    out->length += RANK * COMPRESSED_BYTES(bits);
+
+    const bool matrix_is_ready = w->rows_ahead == RANK && RANK <= (w->keeping ? 3 : 2);
+    if (!BATCHES_VECTORS || matrix_is_ready) {
+        put_masked_now(w);
+    }
 }
 
 #endif

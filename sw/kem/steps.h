@@ -12,10 +12,10 @@ enum {
     SIGMA,     /* the seed of the noise */
     MESSAGE,   /* what is encrypted, or reconciled */
     KEY,       /* the shared secret, or what it is derived from */
-    TAG,       /* the hash of the message that ends a NewHope CCA ciphertext */
-    DIGEST     /* any other hash, until its next use */
+    DIGEST,    /* any other hash, until its next use */
+    TAG        /* the hash of the message that ends a NewHope CCA ciphertext */
 };
-_Static_assert(DIGEST < SEED_COUNT, "the workspace holds every seed");
+_Static_assert(TAG < SEED_COUNT, "the workspace holds every seed");
 
 static inline sink sink_to(uint8_t *to) {
     return (sink){.mode = SINK_WRITE, .bytes = to, .to = to};

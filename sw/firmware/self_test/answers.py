@@ -12,6 +12,7 @@ from kemsoc.spec.messages import Unit
 from kemsoc.spec.schemes import SCHEMES, SEED_BYTES, Family, Scheme
 from kemsoc.sw import library
 
+ANSWER_BYTES = SEED_BYTES // 2  # the two halves of an output, or of its hash, are folded together
 LONG_INPUT_BYTES = 6 * SEED_BYTES
 PATTERN_BYTES = max(scheme.vector_bytes for scheme in SCHEMES.values()) + SEED_BYTES
 
@@ -152,8 +153,9 @@ class Check:
     @property
     def answer(self) -> bytes:
         if self.output is None:
-            return bytes(SEED_BYTES)
-        return self.output if len(self.output) == SEED_BYTES else symmetric.sha3_256(self.output)
+            return bytes(ANSWER_BYTES)
+        whole = self.output if len(self.output) == SEED_BYTES else symmetric.sha3_256(self.output)
+        return bytes(low ^ high for low, high in zip(whole[:ANSWER_BYTES], whole[ANSWER_BYTES:], strict=True))
 
 
 def checks(schemes: Sequence[Scheme]) -> list[Check]:
@@ -171,7 +173,7 @@ def generate(out: Path, schemes: Sequence[Scheme]) -> list[Path]:
     chosen = checks(schemes)
     constants = {
         "KNOWN_ANSWERS": len(chosen),
-        "ANSWER_BYTES": SEED_BYTES,
+        "ANSWER_BYTES": ANSWER_BYTES,
         "PATTERN_BYTES": PATTERN_BYTES,
         "LONG_INPUT_BYTES": LONG_INPUT_BYTES,
     }

@@ -36,7 +36,7 @@ static inline void check_comparison(workspace *w, sink *out, const uint8_t *patt
     queue_at(w, pattern, DO_MOVE | TRANSFER_SAVE(true) | TRANSFER_LENGTH(2 * SEED_BYTES));
     seed_load(w, MESSAGE, pattern);
     seed_load(w, REJECTION, pattern + SEED_BYTES);
-    for (seed key = KEY; key <= TAG; key++) {
+    for (seed key = KEY; key <= DIGEST; key++) {
         seed_load(w, key, pattern);
         seed_put(w, &against, MESSAGE);
         seed_replace_on_difference(w, key, REJECTION);

@@ -14,15 +14,21 @@ static ENTRY int digest(uint8_t *out, const uint8_t *bytes, size_t length) {
     return workspace_close(&w);
 }
 
+static bool matches(const uint8_t whole[SEED_BYTES], const uint8_t answer[ANSWER_BYTES]) {
+    for (unsigned i = 0; i < ANSWER_BYTES; i++)
+        if ((whole[i] ^ whole[ANSWER_BYTES + i]) != answer[i])
+            return false;
+    return true;
+}
+
 static bool passes(const known_answer *known, const uint8_t *pattern) {
     _Alignas(uint32_t) uint8_t output[PATTERN_BYTES], digested[SEED_BYTES] = {0};
     memset(output, 0, SEED_BYTES); /* or the last check's output could pass for this one's */
     if (known->program(output, pattern) != known->status)
         return false;
     if (known->output_bytes <= SEED_BYTES)
-        return memcmp(output, known->answer, ANSWER_BYTES) == 0;
-    return digest(digested, output, known->output_bytes) == KEMSOC_OK &&
-           memcmp(digested, known->answer, ANSWER_BYTES) == 0;
+        return matches(output, known->answer);
+    return digest(digested, output, known->output_bytes) == KEMSOC_OK && matches(digested, known->answer);
 }
 
 /* Stops at the first mismatch: later checks rely on the units before them. */
