@@ -99,7 +99,7 @@ def _range(place: object, regions: dict[str, Any]) -> Range:
 def _accelerator(schemes: Sequence[Scheme], window: Sequence[Range]) -> "Accelerator":
     from kemsoc.soc.accel.core import Accelerator
     from kemsoc.soc.accel.features import Features
-    from kemsoc.soc.accel.transfer.dma import check_window
+    from kemsoc.soc.accel.dma.window import check_window
 
     bounds = tuple(bound for each in window for bound in each)
     try:

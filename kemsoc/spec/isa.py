@@ -6,6 +6,7 @@ polynomials and for 64 slots, though a build may refuse such values.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from amaranth.lib import data, enum
 
@@ -44,7 +45,7 @@ class HashOp(enum.Enum, shape=4):
     SAMPLE_AHEAD = 9
 
 
-class Function(enum.Enum, shape=3):
+class Function(enum.Enum, shape=2):
     SHA3_256 = 0
     SHA3_512 = 1
     SHAKE128 = 2
@@ -76,7 +77,7 @@ class Sampling:
     signed: bool = False
 
 
-SAMPLINGS = {
+SAMPLINGS: dict[Any, Sampling] = {
     Distribution.UNIFORM12: Sampling(Function.SHAKE128, 256, bits=12),
     Distribution.UNIFORM16: Sampling(Function.SHAKE128, 256, bits=16),
     Distribution.UNIFORM16_OF_64: Sampling(Function.SHAKE128, 64, bits=16),
@@ -176,20 +177,20 @@ def _layout(op: type[enum.Enum], **fields: tuple[object, int]) -> data.FlexibleL
     return data.FlexibleLayout(32, {name: data.Field(shape, offset) for name, (shape, offset) in fields.items()})
 
 
-# Fields that no command uses together may share bits.
+# Fields that no command uses together may share bits. The commonest are low, where RISC-V loads them in one instruction.
 HASH = _layout(
     HashOp,
-    function=(Function, 6),
-    with_byte=(1, 9),
-    recipient=(Recipient, 10),
-    length=(13, 11),
-    seed=(range(SEEDS), 12),
-    other=(range(SEEDS), 6),
-    count=(3, 6),
-    repeat=(1, 9),
+    seed=(range(SEEDS), 6),
+    function=(Function, 9),
+    with_byte=(1, 11),
+    recipient=(Recipient, 12),
+    length=(12, 12),
+    other=(range(SEEDS), 9),
+    count=(3, 9),
+    repeat=(1, 12),
     byte=(8, 24),
-    distribution=(Distribution, 6),
-    suffix=(Suffix, 10),
+    distribution=(Distribution, 9),
+    suffix=(Suffix, 13),
     inner=(4, 15),
     outer=(4, 19),
     row_length=(3, 23),
@@ -253,7 +254,11 @@ COMMANDS = {
             "function with_byte byte seed",
             "Absorbs the seed. If no hash is open, this opens one of `function`, which `with_byte` begins with `byte`.",
         ),
-        (HashOp.ABSORB_INPUT, "function with_byte byte length", "The same for `length` bytes from the transfer engine."),
+        (
+            HashOp.ABSORB_INPUT,
+            "function with_byte byte length",
+            "The same for `length` bytes from the transfer engine.",
+        ),
         (
             HashOp.FINISH,
             "function with_byte byte recipient seed",
@@ -286,7 +291,11 @@ COMMANDS = {
         Engine.ARITHMETIC,
         (ArithmeticOp.LOAD, "slot count source output", "x = stream, for coefficients below 2q"),
         (ArithmeticOp.ADD, "slot count source output", "x = x + stream, for coefficients up to q"),
-        (ArithmeticOp.ADD_SCALED, "slot other count output", "x = x + y / 2¹⁶, where y is among the accumulators and x is not"),
+        (
+            ArithmeticOp.ADD_SCALED,
+            "slot other count output",
+            "x = x + y / 2¹⁶, where y is among the accumulators and x is not",
+        ),
         (
             ArithmeticOp.NTT,
             "slot count source prepare output",

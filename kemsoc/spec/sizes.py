@@ -18,7 +18,7 @@ class Size:
 
     @property
     def batches_vectors(self) -> bool:
-        """Whether a layer of one polynomial is shorter than the pipeline, so that a vector should go through at once."""
+        """Whether a layer of one polynomial is shorter than the pipeline, so a vector should go through at once."""
         return self.butterflies > 8
 
 

@@ -10,8 +10,8 @@ from kemsoc.spec.schemes import RINGS
 from .features import RING_SHAPE, Features
 from .pipeline import among
 
-# Reset takes this many cycles to reach the engines and show in `clean`.
-SETTLING_CYCLES = 3
+# Reset takes this many cycles to reach the last unit, and show in `clean`.
+SETTLING_CYCLES = 5
 
 
 class Control(wiring.Component):

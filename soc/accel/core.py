@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Cat, Module, Mux, ResetInserter, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -22,6 +22,7 @@ from .fifo import WipedFifo
 from .hash.engine import HashEngine
 from .hash.sequencer import Role
 from .pipeline import staged
+from .resets import add_with_own_reset
 from .transfer.engine import TransferEngine
 
 # A register that is written has its `value` and a `strobe` for that cycle.
@@ -78,12 +79,10 @@ class Accelerator(wiring.Component):
         # An engine that has nothing left to do is reset at once, so that its wipe hides behind the others' work.
         retired = Signal(len(engines))
         for (name, engine), done in zip(engines.items(), retired, strict=True):
-            in_reset = Signal(init=1, name=f"{name}_in_reset")
-            m.submodules[name] = ResetInserter(in_reset)(engine)
             m.d.comb += engine.ring.eq(control.ring)
             idle = control.finishing & queues[name].empty & engine.idle
             m.d.sync += done.eq(idle)
-            m.d.sync += in_reset.eq(control.stopped | idle)
+            add_with_own_reset(m, {name: engine}, control.stopped | idle)
         m.d.comb += control.drained.eq(retired.all())
         m.d.sync += control.clean.eq(Cat(unit.clean for unit in (*engines.values(), *fifos)).all())
         m.d.comb += control.rejected.eq(engines["hash"].rejected | transfer.rejected)
@@ -133,7 +132,7 @@ class Accelerator(wiring.Component):
         for name, (writer, reader) in ends.items():
             capacity = capacities(self.features)[name]
             fifos.append(WipedFifo(writer.payload.shape(), capacity.depth, margin=capacity.margin))
-            m.submodules[name] = ResetInserter(stopped)(fifos[-1])
+            add_with_own_reset(m, {name: fifos[-1]}, stopped)
             wiring.connect(m, writer, fifos[-1].i)
             wiring.connect(m, reader, fifos[-1].o)
         return fifos
@@ -166,7 +165,7 @@ class Accelerator(wiring.Component):
         queues = {}
         for name, engine in engines.items():
             queues[name] = queue = CommandQueue(engine.commands.payload.shape(), QUEUE_DEPTH)
-            m.submodules[f"{name}_queue"] = ResetInserter(control.stopped)(queue)
+            add_with_own_reset(m, {f"{name}_queue": queue}, control.stopped)
             m.d.comb += queue.i.payload.eq(Cat(word1, is_address1))
             m.d.comb += queue.i.valid.eq(takes[name])
             wiring.connect(m, queue.o, engine.commands)

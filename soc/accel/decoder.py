@@ -20,7 +20,6 @@ from kemsoc.spec.isa import (
     Coding,
     Command,
     Distribution,
-    Function,
     HashOp,
     Origin,
     Source,
@@ -95,18 +94,20 @@ class Decoder(wiring.Component):
     def _in_ring(self, holds: Callable[[Ring], Any]) -> Value:
         """`holds` of the program's ring."""
         rings = self._features.rings
-        return Cat(Value.cast(holds(ring)) & (len(rings) == 1 or self.ring == RINGS.index(ring)) for ring in rings).any()
+        return Cat(
+            Value.cast(holds(ring)) & (len(rings) == 1 or self.ring == RINGS.index(ring)) for ring in rings
+        ).any()
 
     def _hash_rules(self, command: data.View) -> dict[enum.Enum, Rule]:
         features = self._features
-        function = Rule(among(command.function, Function), among(command.function, MESSAGE_FUNCTIONS))
+        function = Rule(True, among(command.function, MESSAGE_FUNCTIONS))
         prefix_built = function.built & (~command.with_byte | features.prefixes)
         seeds = Rule(command["count"] != 0)
         sampling_built = among(command.distribution, features.distributions)
         from_sponge = among(command.distribution, (each for each in Distribution if SAMPLINGS[each].function))
         return {
-            HashOp.ABSORB_SEED: Rule(function.sound, prefix_built),
-            HashOp.ABSORB_INPUT: Rule(function.sound & (command.length != 0), prefix_built & _whole_seeds(command.length)),
+            HashOp.ABSORB_SEED: Rule(True, prefix_built),
+            HashOp.ABSORB_INPUT: Rule(command.length != 0, prefix_built & _whole_seeds(command.length)),
             HashOp.FINISH: function,
             HashOp.SQUEEZE: Rule(True),
             HashOp.LOAD_SEEDS: seeds,
@@ -128,7 +129,9 @@ class Decoder(wiring.Component):
 
             def in_ring(ring: Ring) -> Value:
                 firsts = range(0, VECTOR_SLOTS, slots_of(ring))
-                spans = ((first, number + 1) for first in firsts for number in range(len(firsts[firsts.index(first) :])))
+                spans = (
+                    (first, number + 1) for first in firsts for number in range(len(firsts[firsts.index(first) :]))
+                )
                 return Cat((slot[:place_bits] == first) & (count == number) for first, number in spans).any()
 
             return (slot < features.slots) & self._in_ring(in_ring)
@@ -156,7 +159,9 @@ class Decoder(wiring.Component):
             ArithmeticOp.NTT: Rule(may_prepare & may_stream, stream_built),
             ArithmeticOp.INTT: Rule(x_fits & fits(y, count) & may_invert & may_stream, stream_built),
             ArithmeticOp.PREPARE: Rule(may_prepare),
-            ArithmeticOp.MULTIPLY: Rule(x_fits & fits(y, command.terms) & placed & has_stream & flags_fit, stream_built),
+            ArithmeticOp.MULTIPLY: Rule(
+                x_fits & fits(y, command.terms) & placed & has_stream & flags_fit, stream_built
+            ),
         }
 
     def _transfer_rules(self, command: data.View) -> dict[enum.Enum, Rule]:
@@ -164,13 +169,17 @@ class Decoder(wiring.Component):
 
         def coded_as(choices: Callable[[Ring], Iterable[tuple[Coding, int]]]) -> Value:
             def in_ring(ring: Ring) -> Value:
-                return Cat((command.coding == coding) & (command.width == width) for coding, width in choices(ring)).any()
+                return Cat(
+                    (command.coding == coding) & (command.width == width) for coding, width in choices(ring)
+                ).any()
 
             return self._in_ring(in_ring)
 
         has_origin = among(command.origin, Origin)
         # There is one port to memory, and one to the saved bytes.
-        clashes = Mux(command.origin == Origin.MEMORY, command.to_memory, (command.origin == Origin.SAVED) & command.compare)
+        clashes = Mux(
+            command.origin == Origin.MEMORY, command.to_memory, (command.origin == Origin.SAVED) & command.compare
+        )
         has_blocks = command.blocks != 0
         coded = has_blocks & among(command.coding, Coding) & (command.width != 0)
         may_check = ~command.check | (command.coding == Coding.RAW)

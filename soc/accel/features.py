@@ -137,20 +137,22 @@ class Features:
         return len(isa.Vector) * isa.VECTOR_SLOTS
 
     def constant(self, m: Module, ring: Value, name: str, of: Callable[[Ring], int]) -> Value:
-        """`of(ring)`, one cycle after `ring` changes. It takes no logic if all rings agree."""
+        """`of(ring)`, two cycles after `ring` changes. It takes no logic if all rings agree."""
         values = {RINGS.index(each): int(of(each)) for each in self.rings}
         shape = range(max(*values.values(), 1) + 1)
         if len(set(values.values())) == 1:
             return Const(next(iter(values.values())), shape)
-        result = Signal(shape, reset_less=True, name=name)
+        chosen = Signal(shape, reset_less=True, name=f"{name}_early")
+        result = Signal(shape, reset_less=True, name=name)  # which synthesis may move into a far multiplier
         # A module of its own, so that no `If` or `Case` around the caller applies to it.
         m.submodules[f"{name}_table"] = table = Module()
         with table.Switch(ring):
             for index, value in values.items():
                 with table.Case(index):
-                    table.d.sync += result.eq(value)
+                    table.d.sync += chosen.eq(value)
             with table.Default():
-                table.d.sync += result.eq(0)
+                table.d.sync += chosen.eq(0)
+        table.d.sync += result.eq(chosen)
         return result
 
 

@@ -30,7 +30,9 @@ class Bridge(LiteXModule):
 
     def __init__(self, platform: GenericPlatform, accelerator: Accelerator) -> None:
         self._platform, self._accelerator = platform, accelerator
-        self.bus = wishbone.Interface(data_width=accelerator.features.bus_bits, address_width=32, addressing="word", bursting=True)
+        self.bus = wishbone.Interface(
+            data_width=accelerator.features.bus_bits, address_width=32, addressing="word", bursting=True
+        )
         # LiteX looks for the line here. The accelerator has its own mask, so it needs no EventManager.
         self.ev = SimpleNamespace(irq=Signal())
         self.activity = Signal(ACTIVITY.size)
@@ -99,7 +101,7 @@ def _add_verilog(platform: GenericPlatform, module: str, text: str) -> None:
 
 
 def attach(soc: SoC, accelerator: Accelerator) -> Bridge:
-    """Joins the accelerator to the SoC's CSRs, which must be 32 bits wide, and its interrupts, but not yet to its bus."""
+    """Joins the accelerator to the SoC's CSRs, which must be 32 bits wide, and its interrupts. Its DMA is left."""
     bridge = Bridge(soc.platform, accelerator)
     soc.add_module(NAME, bridge)
     if soc.irq.enabled:

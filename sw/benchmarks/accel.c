@@ -119,7 +119,6 @@ static int run_kernel(const subject *s, unsigned runs) {
     /* A FIFO of samples wipes itself in spare cycles. A protocol has plenty, so the benchmark gives it some too. */
     if (kernel == KERNEL_UNIFORM || kernel == KERNEL_NOISE)
         transform(8);
-    device->control = CONTROL_FINISH_MASK;
     int status = device_finish(NULL, 0, NULL, 0);
     return known ? status : BENCHMARK_MISSING;
 }

@@ -19,7 +19,6 @@ static inline void workspace_open(workspace *w) {
 
 static inline int workspace_submit(workspace *w) {
     release_held(w);
-    w->device->control = CONTROL_FINISH_MASK;
     return KEMSOC_OK;
 }
 

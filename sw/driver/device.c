@@ -69,6 +69,7 @@ static __attribute__((noinline, cold)) int finish_slowly(uint8_t *a, size_t a_by
 }
 
 int device_finish(uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes) {
+    device->control = CONTROL_FINISH_MASK;
     /* The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. */
     forget_registers();
 

@@ -10,7 +10,7 @@
 /* Never null. Until kemsoc_init has found an accelerator, writes go to a stand-in and device_finish fails. */
 extern accelerator_registers *device PRIVATE(device);
 
-/* Waits until a finished program is done and all is wiped, and makes its output visible. Returns a status, and on any
+/* Waits until the queued commands are done and all is wiped, and makes its output visible. Returns a status, and on any
  * but KEMSOC_OK clears the two outputs. */
 int device_finish(uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes) PRIVATE(device_finish);
 

@@ -11,12 +11,19 @@
 /* Where RANK is more than 1, a polynomial takes one slot. */
 #define BATCH (BATCHES_VECTORS ? RANK : 1)
 
+/* A loop takes less ROM, and no more time. The large sizes must unroll it, to fold what they do for each row. */
+#if BATCHES_VECTORS
+#define FOR_ROWS(i, first, step) _Pragma("GCC unroll 4") for (unsigned i = (first); i < RANK; i += (step))
+#else
+#define FOR_ROWS(i, first, step) _Pragma("GCC unroll 1") for (unsigned i = (first); i < RANK; i += (step))
+#endif
+
 /* Of four rows, the last is seldom there when the others are. */
 #define MOST_EARLY_ROWS 3
 
 static inline void transform_to_operand(workspace *w, unsigned source, bool output) {
     uint32_t command = DO_NTT | ARITHMETIC_SOURCE(source) | ARITHMETIC_PREPARE(!RING_COMPLETE);
-    for (unsigned i = 0; i < RANK; i += BATCH) {
+    FOR_ROWS(i, 0, BATCH) {
         compute(w, command | slots(VECTOR_OPERANDS + i, BATCH) | ARITHMETIC_OUTPUT(output));
     }
 }
@@ -56,7 +63,7 @@ static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spen
     (void)s;
     (void)spends;
     const uint32_t transform_noise = DO_NTT | ARITHMETIC_SOURCE(FROM_SAMPLING);
-    for (unsigned i = 0; i < RANK; i += BATCH) {
+    FOR_ROWS(i, 0, BATCH) {
         queue_sampling(w, noise(NOISE1, sigma, RANK + i, BATCH));
         if (UNIFORM_SIGNED) {
             /* The samples are 2^16 times the matrix. */
@@ -102,7 +109,7 @@ static inline void put_masked_now(workspace *w) {
     if (SAMPLE_FIFOS > HASH_ENGINES && early < RANK) {
         sample_ahead(w, early, RANK - early);
     }
-    for (unsigned i = early; i < RANK; i++) {
+    FOR_ROWS(i, early, 1) {
         multiply_rows(w, rho, BY_COLUMNS, i, 1, ARITHMETIC_FRESH(true));
         if (noise_first < RANK) {
             queue_sampling(w, noise(NOISE2, sigma, RANK + i, 1));

@@ -15,6 +15,7 @@ from ..features import RING_SHAPE, Features
 from ..fifo import inlet
 from ..hash.candidates import largest_sample
 from ..pipeline import staged
+from ..resets import add_with_own_reset
 from .butterfly import Butterfly
 from .hazards import ROUND_TRIP
 from .intake import Intake, streams_signature
@@ -73,8 +74,9 @@ class ArithmeticEngine(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         features = self._features
-        m.submodules.planner = planner = Planner(features)
-        m.submodules.sequencer = sequencer = Sequencer(features)
+        planner = Planner(features)
+        sequencer = Sequencer(features)
+        add_with_own_reset(m, {"planner": planner, "sequencer": sequencer})
         m.submodules.intake = intake = Intake(features)
         m.submodules.store = store = Store(features)
         wiring.connect(m, wiring.flipped(self.commands), planner.commands)
@@ -123,7 +125,9 @@ class ArithmeticEngine(wiring.Component):
         """The two words, in stage 3."""
         for number, bank in enumerate(store.banks):
             # Where both are in one bank, they are the same word, or only the second is used.
-            m.d.sync += bank.read_address.eq(Mux(op[0].second.bank == number, op[0].second.address, op[0].first.address))
+            m.d.sync += bank.read_address.eq(
+                Mux(op[0].second.bank == number, op[0].second.address, op[0].first.address)
+            )
 
         words = [Signal(self._features.word, name=name) for name in ("first3", "second3")]
         banks = [list(bank.read_data) for bank in store.banks]
@@ -179,7 +183,7 @@ class ArithmeticEngine(wiring.Component):
 
         butterflies = [Butterfly(features) for _ in range(features.size.butterflies)]
         for lane, butterfly in enumerate(butterflies):
-            m.submodules[f"butterfly{lane}"] = butterfly
+            add_with_own_reset(m, {f"butterfly{lane}": butterfly})
             for name, value in modulus.items():
                 m.d.comb += getattr(butterfly.modulus, name).eq(value)
             m.d.comb += butterfly.x.eq(second3[lane])

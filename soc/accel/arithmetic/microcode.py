@@ -112,7 +112,10 @@ def _steps(ring: Ring, lanes: int, scaling: bool) -> Iterator[tuple[int, _Step]]
 
     inverse_orders.append([(address,) for address in transforms.addresses_after_inverse(ring, lanes)])
     for number, layer in enumerate(inverse):
-        yield Start.INTT + number, _Step(Kind.INVERSE, inverse_orders[number], [inverse_orders[number + 1]], layer, False)
+        yield (
+            Start.INTT + number,
+            _Step(Kind.INVERSE, inverse_orders[number], [inverse_orders[number + 1]], layer, False),
+        )
     yield Start.INTT + len(inverse), _Step(Kind.CORRECT, natural, openings, transforms.corrections(ring, lanes))
 
 

@@ -12,8 +12,9 @@ from ..pipeline import among
 from .interlock import Interlock
 from .microcode import STEPS, Kind, Microcode, Start, assemble
 
-
-_WITH_OTHER = [command.op for command in COMMANDS.values() if command.engine is Engine.ARITHMETIC and "other" in command.fields]
+_WITH_OTHER = [
+    command.op for command in COMMANDS.values() if command.engine is Engine.ARITHMETIC and "other" in command.fields
+]
 
 
 def microcode_of(features: Features) -> Microcode:

@@ -10,6 +10,7 @@ coefficients within a word, the two words are zipped together after a layer, or 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from kemsoc.spec.schemes import Layout, Ring
 
@@ -33,8 +34,8 @@ class Pass:
 
     twiddles: tuple[Word, ...]
     position: int = 0  # the address bit in which the two words differ
-    before: Shuffle = Shuffle.NONE  # how they are unzipped before the butterflies
-    after: Shuffle = Shuffle.NONE  # and zipped after them
+    before: Any = Shuffle.NONE  # how they are unzipped before the butterflies
+    after: Any = Shuffle.NONE  # and zipped after them
     half: bool = False
 
 

@@ -57,7 +57,9 @@ class Dma(wiring.Component):
         m = Module()
         m.submodules.master = master = WishboneMaster(self._window, self._bits)
         m.submodules.reads = reads = WipedFifo(self._bits, READ_DEPTH, margin=READ_MARGIN)
-        m.submodules.writes = writes = WipedFifo(self._bits, WRITE_DEPTH, margin=self._write_margin + 2, show_ahead=True)
+        m.submodules.writes = writes = WipedFifo(
+            self._bits, WRITE_DEPTH, margin=self._write_margin + 2, show_ahead=True
+        )
         wiring.connect(m, master.bus, wiring.flipped(self.bus))
         wiring.connect(m, master.writes, writes.o)
         wiring.connect(m, wiring.flipped(self.reads), reads.o)

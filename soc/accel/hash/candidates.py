@@ -1,6 +1,6 @@
 """Turns a chunk into candidates for coefficients: by rejection, or by a wide binomial."""
 
-from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 

@@ -21,7 +21,8 @@ class Compactor(wiring.Component):
     i        : In   The candidates.
     o        : Out  The words.
     finished : Out  A uniform hash has ended, and gave enough.
-    short    : Out  It did not. All that comes before this cycle's end is ignored, and what comes next continues it.
+    failing  : Out  It did not.
+    short    : Out  The same, a cycle later. Chunks are ignored until this cycle's end, and the next continue the hash.
     idle     : Out  No word is under way.
     """
 
@@ -35,6 +36,7 @@ class Compactor(wiring.Component):
                 "i": In(flow(layout)),
                 "o": Out(flow(features.samples(2 * self._lanes))),
                 "finished": Out(1),
+                "failing": Out(1),
                 "short": Out(1),
                 "idle": Out(1),
             }
@@ -64,9 +66,10 @@ class Compactor(wiring.Component):
         m.d.sync += count.eq(first + Mux(counts, weight(given.accepted), 0))
         uniform = among(distribution, (each for each, sampling in self._samplings.items() if not sampling.eta))
         m.d.sync += self.finished.eq(ended & enough & uniform)
-        m.d.sync += self.short.eq(ended & ~enough)
+        m.d.comb += self.failing.eq(ended & ~enough)
+        m.d.sync += self.short.eq(self.failing)
 
-        # Stage 1: each lane's candidate, and the places that are written. Those beyond the last are written again later.
+        # Stage 1: each lane's candidate, and the places to write. Those beyond the last are written again later.
         sources1 = Signal(data.ArrayLayout(range(lanes), lanes))
         enables1 = Signal(4 * lanes)
         for candidate in range(lanes):

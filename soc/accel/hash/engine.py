@@ -1,6 +1,6 @@
 """Runs the hash commands."""
 
-from amaranth import Cat, Module, Mux, ResetInserter, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -13,6 +13,7 @@ from ..fifo import inlet, outlet
 from ..pipeline import among, staged
 from ..ram import WipedRam
 from ..reader import Reader
+from ..resets import add_with_own_reset
 from .absorber import Absorber
 from .chacha import ChaCha20
 from .jobs import MESSAGE_LANES, SAMPLING_LANES
@@ -89,8 +90,7 @@ class HashEngine(wiring.Component):
         m.submodules.seeds = seeds = WipedRam(bits, SEEDS * SEED_BYTES * 8 // bits)
         m.submodules.sampler = sampler = Sampler(features, distributions)
         absorber, sponge, squeezer = Absorber(bits, lanes), Sponge(bits, lanes), Squeezer(features, distributions)
-        for name, unit in (("absorber", absorber), ("sponge", sponge), ("squeezer", squeezer)):
-            m.submodules[name] = ResetInserter(sampler.short)(unit)
+        add_with_own_reset(m, {"absorber": absorber, "sponge": sponge, "squeezer": squeezer}, sampler.failing)
         wiring.connect(m, wiring.flipped(self.commands), sequencer.commands)
         wiring.connect(m, wiring.flipped(self.i), reader.fifo)
         wiring.connect(m, absorber.o, sponge.i)
@@ -165,7 +165,8 @@ class HashEngine(wiring.Component):
 
         hashers = [sponge]
         if len(squeezer.sources) > 1:
-            m.submodules.chacha = chacha = ChaCha20(bits, features.size.chacha_cores)
+            chacha = ChaCha20(bits, features.size.chacha_cores)
+            add_with_own_reset(m, {"chacha": chacha})
             wiring.connect(m, chacha.o, squeezer.sources[1])
             m.d.comb += chacha.key.payload.eq(word2)
             m.d.comb += chacha.key.valid.eq(arrives_at("to_chacha", Target.CHACHA))
@@ -177,7 +178,9 @@ class HashEngine(wiring.Component):
         m.d.comb += sequencer.drained.eq(drained)
         m.d.comb += self.idle.eq(sequencer.idle & ~valid[1] & ~valid[2] & drained & sampler.idle)
         m.d.comb += self.clean.eq(seeds.clean)
-        show(m, self.shown, takes=self.commands.valid & self.commands.ready, op=self.commands.payload.op, idle=self.idle)
+        show(
+            m, self.shown, takes=self.commands.valid & self.commands.ready, op=self.commands.payload.op, idle=self.idle
+        )
         m.d.comb += self.hashing.eq(Cat(unit.active for unit in hashers).any())
         m.d.comb += self.sampling.eq(squeezer.o.valid)
         return m

@@ -1,6 +1,6 @@
 """Turns chunks of a hash into the words of a polynomial."""
 
-from amaranth import Cat, Module, Mux, ResetInserter
+from amaranth import Cat, Module, Mux
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -9,6 +9,7 @@ from kemsoc.spec.isa import SAMPLINGS, Distribution
 from ..features import RING_SHAPE, Features
 from ..gather import Gather, flow
 from ..pipeline import staged
+from ..resets import add_with_own_reset
 from .candidates import Candidates, is_wide
 from .compactor import Compactor
 from .narrow_binomials import NarrowBinomials
@@ -23,7 +24,8 @@ class Sampler(wiring.Component):
     o        : Out  Words for a FIFO of samples.
     ahead    : Out  With each: it is for the second FIFO.
     finished : Out  A uniform hash has given all its coefficients.
-    short    : Out  One has ended too soon. The chunks that were under way are lost, and the next must continue it.
+    failing  : Out  One has ended too soon.
+    short    : Out  The same, a cycle later. The chunks that were under way are lost, and the next must continue it.
     idle     : Out  No word is under way.
     """
 
@@ -38,6 +40,7 @@ class Sampler(wiring.Component):
                 "o": Out(flow(features.samples(features.size.stream_lanes))),
                 "ahead": Out(1),
                 "finished": Out(1),
+                "failing": Out(1),
                 "short": Out(1),
                 "idle": Out(1),
             }
@@ -47,7 +50,7 @@ class Sampler(wiring.Component):
         m = Module()
         candidates = Candidates(self._features, self._distributions)
         m.submodules.compactor = compactor = Compactor(self._features, self._distributions)
-        m.submodules.candidates = ResetInserter(compactor.short)(candidates)
+        add_with_own_reset(m, {"candidates": candidates}, compactor.failing)
         m.submodules.gather = gather = Gather(compactor.o.payload.shape(), self.o.payload.shape())
         wiring.connect(m, wiring.flipped(self.i), candidates.i)
         wiring.connect(m, candidates.o, compactor.i)
@@ -55,8 +58,11 @@ class Sampler(wiring.Component):
         wiring.connect(m, gather.o, wiring.flipped(self.o))
         m.d.comb += candidates.ring.eq(self.ring)
         m.d.comb += self.finished.eq(compactor.finished)
+        m.d.comb += self.failing.eq(compactor.failing)
         m.d.comb += self.short.eq(compactor.short)
-        m.d.comb += self.ahead.eq(staged(m, self.i.payload.purpose.ahead, "ahead", first=0, last=self.LATENCY)[self.LATENCY])
+        m.d.comb += self.ahead.eq(
+            staged(m, self.i.payload.purpose.ahead, "ahead", first=0, last=self.LATENCY)[self.LATENCY]
+        )
         units = [candidates, compactor]
 
         if not all(is_wide(SAMPLINGS[each]) for each in self._distributions):

@@ -42,12 +42,8 @@ class Target(enum.Enum, shape=3):
     SEED_IF_DECIDED = 7
 
 
-class Cursor(data.Struct):
-    """A hash of a SAMPLE command."""
-
-    inner: HASH["inner"].width
-    outer: HASH["outer"].width
-    hashes: HASH["hashes"].width  # this one, and those after it
+# A hash of a SAMPLE command. `hashes` counts it, and those after it.
+CURSOR = data.StructLayout({name: HASH[name].shape for name in ("inner", "outer", "hashes")})
 
 
 def move_layout(word_bits: int) -> data.StructLayout:
@@ -130,7 +126,9 @@ class Sequencer(wiring.Component):
         if self._chacha:
             routes[HashOp.KEYSTREAM] = _Route(Origin.SEED, Target.CHACHA, "Draining")
         if self._features.size.sample_fifos > 1:
-            routes[HashOp.SAMPLE_AHEAD] = _Route(Origin.SEED, Target.HELPER if self._role is Role.MAIN else Target.SPONGE)
+            routes[HashOp.SAMPLE_AHEAD] = _Route(
+                Origin.SEED, Target.HELPER if self._role is Role.MAIN else Target.SPONGE
+            )
         return routes
 
     def _samples(self, command: data.View) -> Value:
@@ -149,12 +147,14 @@ class Sequencer(wiring.Component):
         part = Signal(range(SEED_BYTES * 8 // self._features.size.hash_bits))  # the word within 32 bytes
         units = Signal(len(new.length) - SEED_SHIFT)  # of 32 bytes that are left to move
         message_open = Signal()
-        fed = Signal(Cursor)  # the hash that is fed to the sponge
-        awaited = Signal(Cursor)  # the oldest that has not proved long enough
+        fed = Signal(CURSOR)  # the hash that is fed to the sponge
+        awaited = Signal(CURSOR)  # the oldest that has not proved long enough
         extra_blocks = Signal(range(MAX_BLOCKS + 1))  # that `awaited` has been found to need
         retry = Signal()  # `fed` is that hash, once more
 
-        possible = self.available.bit_select(move.origin.as_value(), 1) & self.ready.bit_select(move.target.as_value(), 1)
+        possible = self.available.bit_select(move.origin.as_value(), 1) & self.ready.bit_select(
+            move.target.as_value(), 1
+        )
         last_word = part.all() & (units == 1)
 
         def route(origin: Origin, target: Target | Value) -> None:
@@ -194,7 +194,7 @@ class Sequencer(wiring.Component):
                 m.d.sync += samples.eq(self._samples(new))
                 m.d.sync += units.eq(self._units(new))
                 for cursor in (fed, awaited):
-                    for field in ("inner", "outer", "hashes"):
+                    for field in CURSOR.members:
                         m.d.sync += cursor[field].eq(new[field])
                 with m.If(~message_open):
                     self._open(m, new)

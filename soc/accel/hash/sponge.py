@@ -102,10 +102,12 @@ class Sponge(wiring.Component):
         copy1 = Signal()
         constant1 = Signal(LANE_BITS)
         copying1 = Signal(init=1)
+        withheld1 = Signal(init=1)  # the opposite, from a register of its own, since each reaches a whole block
         m.d.sync += step1.eq(step)
         m.d.sync += clear1.eq(clear)
         m.d.sync += copy1.eq(copy)
         m.d.sync += copying1.eq(self.i.taken)
+        m.d.sync += withheld1.eq(~self.i.taken)
         m.d.comb += self.i.copying.eq(copying1)
         with m.Switch(number):
             for index, constant in enumerate(keccak_round_constants()):
@@ -146,7 +148,7 @@ class Sponge(wiring.Component):
                 m.d.comb += buffer.lanes[index].eq(lane)
             if index < self._lanes or index + 1 in RATE_LANES.values():
                 addend2 = Signal(LANE_BITS, name=f"addend2_{index}", reset_less=True)
-                m.d.sync += addend2.eq(Mux(copying1, self._padded_lane(index), 0) ^ (0 if index else constant1))
+                m.d.sync += addend2.eq(Mux(withheld1, 0, self._padded_lane(index)) ^ (0 if index else constant1))
                 m.d.comb += round.addend[index].eq(addend2)
         return m
 

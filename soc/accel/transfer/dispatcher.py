@@ -16,14 +16,13 @@ from .unpacker import WIDTH_BITS
 QUEUED = data.StructLayout({"word": 32, "is_address": 1})
 
 
-class Words(enum.Enum, shape=3):
+class Words(enum.Enum, shape=2):
     """Where a command's words come from."""
 
     MEMORY = Origin.MEMORY.value
     HASH = Origin.HASH.value
     SAVED = Origin.SAVED.value
     PACKER = 3
-    REPORT = 4
 
 
 def route_layout(features: Features) -> data.StructLayout:
@@ -37,6 +36,7 @@ def route_layout(features: Features) -> data.StructLayout:
             "chunked": 1,
             # The way of the words.
             "words": Words,
+            "reports": 1,  # they tell whether a comparison has differed
             "to_memory": 1,
             "offset": byte_bits(features.bus_bits),  # of the address within a word
             "to_hash": 1,
@@ -90,7 +90,7 @@ class Dispatcher(wiring.Component):
             TransferOp.UNPACK: {**origin, **kept, **coded, "unpacks": 1, "check": command.check, "to_arithmetic": 1},
             TransferOp.PACK: {**output, **put, **coded},
             TransferOp.LOOP: {**output, "blocks": command.blocks, "to_arithmetic": 1},
-            TransferOp.REPORT: {"words": Words.REPORT, "to_hash": 1},
+            TransferOp.REPORT: {"words": Words.PACKER, "reports": 1, "to_hash": 1},
         }
         columns = {"to_columns": 1, "blocks": whole}
         key = {**output, **columns, "width": 1, "to_hash": 1}

@@ -17,6 +17,7 @@ from ..fifo import WipedFifo, inlet, outlet
 from ..gather import Gather
 from ..pipeline import staged
 from ..reader import Reader
+from ..resets import add_with_own_reset
 from .columns import Columns
 from .dispatcher import QUEUED, Dispatcher, Words
 from .packer import Packer
@@ -29,8 +30,9 @@ OUTPUT_MARGIN = 12
 
 
 class TransferEngine(wiring.Component):
-    """One command at a time, at up to a word and a chunk a cycle. A step starts only when its sources have what it takes
-    and its destinations have room, so no unit ever stalls.
+    """One command at a time, at up to a word and a chunk a cycle.
+
+    A step starts only when its sources have what it takes and its destinations have room, so no unit ever stalls.
 
     memory, hash, saved ─┬─► a word ─┬─► memory, hash, saved, comparison with saved
                          │           └─► unpacker ─┐             ┌─► arithmetic, check
@@ -81,9 +83,10 @@ class TransferEngine(wiring.Component):
         m.submodules.dispatcher = dispatcher = Dispatcher(features)
         m.submodules.dma = dma = Dma(self._window, bits, write_margin=OUTPUT_MARGIN)
         m.submodules.saved = saved = WipedFifo(bits, self._saved_words, margin=OUTPUT_MARGIN)
-        m.submodules.unpacker = unpacker = Unpacker(features)
-        m.submodules.scaler = scaler = Scaler(features)
-        m.submodules.packer = packer = Packer(features)
+        unpacker = Unpacker(features)
+        scaler = Scaler(features)
+        packer = Packer(features)
+        add_with_own_reset(m, {"unpacker": unpacker, "scaler": scaler, "packer": packer})
         m.submodules.output = output = Reader(features.word, scaler.i.payload.shape())
         wiring.connect(m, wiring.flipped(self.commands), dispatcher.commands)
         wiring.connect(m, dispatcher.jobs, dma.jobs)
@@ -94,7 +97,11 @@ class TransferEngine(wiring.Component):
         m.d.comb += self.bus_error.eq(dma.bus_error)
 
         readers = {}
-        for words, fifo in ((Words.MEMORY, dma.reads), (Words.HASH, wiring.flipped(self.from_hash)), (Words.SAVED, saved.o)):
+        for words, fifo in (
+            (Words.MEMORY, dma.reads),
+            (Words.HASH, wiring.flipped(self.from_hash)),
+            (Words.SAVED, saved.o),
+        ):
             m.submodules[f"{words.name.lower()}_reader"] = readers[words] = Reader(len(fifo.payload), bits)
             wiring.connect(m, readers[words].fifo, fifo)
 
@@ -138,7 +145,7 @@ class TransferEngine(wiring.Component):
                 with m.If(route.chunked):
                     m.d.comb += counts.eq(room & has_chunk)
                 with m.Elif(~has_leftover):
-                    m.d.comb += counts.eq(room & (has_word | (route.words == Words.REPORT)))
+                    m.d.comb += counts.eq(room & (has_word | route.reports))
                 m.d.comb += step.eq(counts | (room & has_leftover))
                 m.d.comb += takes_word.eq(counts & ~route.chunked)
                 with m.If(counts):
@@ -181,11 +188,13 @@ class TransferEngine(wiring.Component):
         differs = Signal()  # a comparison has failed; only the hash engine ever learns of it
         word2 = Signal(self._features.bus_bits)
         origins: dict[Words, Any] = {words: reader.payload for words, reader in readers.items()}
-        origins |= {Words.PACKER: packer.word, Words.REPORT: differs}
+        origins[Words.PACKER] = packer.word
         with m.Switch(route.words):
             for words in Words:
                 with m.Case(words):
                     m.d.comb += word2.eq(origins[words])
+        with m.If(route.reports):
+            m.d.comb += word2[0].eq(differs)  # the hash engine heeds no other bit
 
         def goes(name: str, flag: Value) -> Signal:
             result = Signal(name=f"{name}2")
@@ -254,7 +263,8 @@ class TransferEngine(wiring.Component):
 
         if not features.decoding:
             return []
-        m.submodules.columns = columns = Columns(features)
+        columns = Columns(features)
+        add_with_own_reset(m, {"columns": columns})
         m.d.comb += columns.ring.eq(self.ring)
         m.d.comb += columns.mode.eq(route.mode)
         m.d.comb += columns.start.eq(starting)

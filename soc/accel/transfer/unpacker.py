@@ -24,7 +24,7 @@ class Unpacker(wiring.Component):
     needs_word : Out  The next step takes a word. Otherwise it gives a chunk from what is left of the last.
     step       : In   Makes that step.
     word       : In   The step's word, as a `Reader` gives it.
-    o          : Out  The chunk that the step completes, four cycles after it. Each field is at the top of its lane.
+    o          : Out  The chunk that the step completes, five cycles after it. Each field is at the top of its lane.
     idle       : Out  No step is under way.
     """
 
@@ -77,15 +77,17 @@ class Unpacker(wiring.Component):
         chunk4 = Signal.like(shifted)
         m.d.sync += chunk4.eq(shifted)
 
-        valid = staged(m, completes, "valid", first=0, last=4)
-        m.d.comb += self.o.valid.eq(valid[4])
+        valid = staged(m, completes, "valid", first=0, last=5)
+        m.d.comb += self.o.valid.eq(valid[5])
         m.d.comb += self.idle.eq(~Cat(*valid.values())[1:].any())
+
+        # Stage 5: the fields.
         with m.Switch(staged(m, width_number(widths, self.width), "choice", first=0, last=1)[1]):
             for number, width in enumerate(widths):
                 with m.Case(number) if width != widths[-1] else m.Default():
                     for lane, field in enumerate(self.o.payload):
                         bits = chunk4[-lanes * width :].word_select(lane, width)
-                        m.d.comb += field.eq(Cat(Const(0, len(field) - width), bits))
+                        m.d.sync += field.eq(Cat(Const(0, len(field) - width), bits))
         return m
 
 

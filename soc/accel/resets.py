@@ -1,0 +1,37 @@
+"""A tree of reset registers.
+
+Reset is what wipes the accelerator, so it reaches most of its flip-flops. As one net it would be the slowest path.
+"""
+
+from amaranth import ClockDomain, ClockSignal, DomainRenamer, Elaboratable, Module, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+
+class ResetRegister(wiring.Component):
+    """A module of its own, so that synthesis can be told not to merge it with its siblings.
+
+    i : In   Asks for a reset.
+    o : Out  That, a cycle later. Also set by this register's own reset.
+    """
+
+    i: In(1)
+    o: Out(1, init=1)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.d.sync += self.o.eq(self.i)
+        return m
+
+
+def add_with_own_reset(m: Module, units: dict[str, Elaboratable], when: Value | int = 0) -> None:
+    """Adds submodules that are reset one cycle after `m` is, and one cycle after `when`. They have the same clock."""
+    name = next(iter(units))
+    m.submodules[f"{name}_resetter"] = register = ResetRegister()
+    domain = ClockDomain(f"{name}_sync", local=True)
+    m.domains += domain
+    m.d.comb += register.i.eq(when)
+    m.d.comb += domain.clk.eq(ClockSignal())
+    m.d.comb += domain.rst.eq(register.o)
+    for name, unit in units.items():
+        m.submodules[name] = DomainRenamer(domain.name)(unit)
