@@ -2,11 +2,11 @@
  * The whole contract between the protocols and a back end. Private.
  *
  * A back end is a small machine, the `workspace`. It holds one polynomial (the accumulator, `acc` below), one sponge
- * and SEED_COUNT seeds of 32 bytes. An `operand` is a vector of RANK polynomials in the NTT domain, which products read.
- * Only one operand is in use at a time, and nothing is read before it is set.
- * In software these are arrays. On the accelerator they are on the chip and a call only queues commands, so no call
- * returns data, and memory that a call names belongs to the back end until workspace_close. Inputs and outputs may have
- * any alignment, and an output must overlap nothing else.
+ * and SEED_COUNT seeds of 32 bytes. An `operand` is a vector of RANK polynomials in the NTT domain, which products
+ * read. Only one operand is in use at a time, and nothing is read before it is set. In software these are arrays. On
+ * the accelerator they are on the chip and a call only queues commands, so no call returns data, and memory that a call
+ * names belongs to the back end until workspace_close. Inputs and outputs may have any alignment, and an output must
+ * overlap nothing else.
  *
  * The comments below give rules for the order of calls. A back end relies on them without checking, and a breach may go
  * wrong on one back end only. So the tests run every scheme through one that asserts them: tests/sw/checking_backend.
@@ -116,7 +116,8 @@ static inline void matrix_prefetch(workspace *w, seed rho, matrix_order order);
  * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. */
 static inline void poly_prefetch(workspace *w, const uint8_t *packed);
 
-/* ---- Hashing: a start, any inputs, an end, and at once outputs of at most one block. No sampling comes between. ---- */
+/* ---- Hashing: a start, any inputs, an end, and at once outputs of at most one block. No sampling comes between. ----
+ */
 
 static inline void hash_start(workspace *w, hash_function function);
 /* The same, with one byte before the inputs. */
@@ -141,8 +142,8 @@ static inline void hash_require(workspace *w, seed expected);
 
 /* ---- Whole vectors. Each spends the accumulator. A is the scheme's uniform matrix for the public seed rho. ---- */
 
-/* s[i] = NTT(Noise(sigma, i)), with the scheme's own sampler and transform, for eta = ETA1. Puts Pack(s), unless `out` is
- * null. */
+/* s[i] = NTT(Noise(sigma, i)), with the scheme's own sampler and transform, for eta = ETA1. Puts Pack(s), unless `out`
+ * is null. */
 static inline void vector_noise_ntt(workspace *w, operand *s, seed sigma, sink *out);
 /* u = NTT(Decompress_bits(Unpack_bits(bytes))), from the ciphertext. */
 static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t *bytes, unsigned bits);

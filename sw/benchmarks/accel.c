@@ -5,7 +5,8 @@
 
 #include "device.h"
 
-/* Enough for even the shortest kernel to outlast the cache flush at the end of a program, and few enough for a queue. */
+/* Enough for even the shortest kernel to outlast the cache flush at the end of a program, and few enough for a queue.
+ */
 #define FEWEST_RUNS 6
 #define MOST_RUNS 14
 #define MORE_RUNS (MOST_RUNS - FEWEST_RUNS)

@@ -52,7 +52,8 @@ static inline void poly_mul_in_place(workspace *w, const uint8_t *packed) {
 /* acc = INTT(acc) + a polynomial from `source`. A complete ring cannot do that in place, and products that have been
  * put off need the place. */
 static inline void intt_and_add(workspace *w, unsigned source) {
-    compute_acc(w, RING_COMPLETE || w->masked.pending ? VECTOR_SPARE : w->acc, DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
+    compute_acc(w, RING_COMPLETE || w->masked.pending ? VECTOR_SPARE : w->acc,
+                DO_INTT | ARITHMETIC_OTHER(w->acc) | ARITHMETIC_SOURCE(source));
 }
 
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce) {
@@ -79,7 +80,8 @@ static inline void poly_intt_reconcile(workspace *w, seed key, const uint8_t *hi
 
 static inline void poly_add_message(workspace *w, seed m) {
     queue(w, DO_SEND_SEEDS | HASH_SEED(m) | HASH_COUNT(BLOCKS) | HASH_REPEAT(true));
-    queue(w, DO_UNPACK | TRANSFER_ORIGIN(ORIGIN_HASH) | coded(1, 1, RING_INTERLEAVED ? CODING_ROUNDED : CODING_FLOORED));
+    queue(w,
+          DO_UNPACK | TRANSFER_ORIGIN(ORIGIN_HASH) | coded(1, 1, RING_INTERLEAVED ? CODING_ROUNDED : CODING_FLOORED));
     /* Bytes that are hashed or compared must keep their order. */
     if (w->masked.out.hashed || w->masked.out.mode != SINK_WRITE) {
         put_masked_now(w);

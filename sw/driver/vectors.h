@@ -87,7 +87,8 @@ static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spen
 
 /* Outputs so many of the polynomials of vector_put_masked, whose noise comes next from its FIFO. */
 static inline void output_masked(workspace *w, unsigned rows) {
-    compute(w, DO_INTT | slots(VECTOR_ACCUMULATORS, rows) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) | ARITHMETIC_OUTPUT(true));
+    compute(w,
+            DO_INTT | slots(VECTOR_ACCUMULATORS, rows) | ARITHMETIC_SOURCE(SOURCE_SAMPLED) | ARITHMETIC_OUTPUT(true));
 }
 
 /* Rows that have been sampled ahead go in one batch. The others go one by one, each as soon as it has been sampled. */

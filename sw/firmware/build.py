@@ -38,7 +38,9 @@ def litex(impl: str, addresses: Path, *, schemes: Iterable[str] = SCHEMES) -> Pa
     title = f"Building the SoC's firmware ({impl})"
     link = ("-nostartfiles", "-T", str(_FIRMWARE / "litex" / "image.ld"), f"-L{addresses}")
     size = json.loads((addresses / "csr.json").read_text())["constants"]["kemsoc_butterflies"]
-    return _image(title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link, options=[f"--butterflies={size}"])
+    return _image(
+        title, "litex", toolchains.VEXRISCV, impl, schemes, (addresses,), link, options=[f"--butterflies={size}"]
+    )
 
 
 def cortex_a53(impl: str) -> Path:

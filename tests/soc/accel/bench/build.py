@@ -20,7 +20,9 @@ _REGISTER = re.compile(r"^ *reg (?:signed )?(?:\[\d+:\d+\] )?(?:\\\S+ |\w+)(?: *
 
 def library(features):
     """The library for an accelerator with these features."""
-    verilog = _verilog([str(features.size.butterflies), str(features.bus_bits), *(each.id for each in features.schemes)])
+    verilog = _verilog(
+        [str(features.size.butterflies), str(features.bus_bits), *(each.id for each in features.schemes)]
+    )
     flags = [*toolchains.VERILATOR_FLAGS, "-CFLAGS", "-fPIC", "-LDFLAGS", "-shared"]
     identity = [tool.version() for tool in (VERILATOR, GXX, MAKE)]
 

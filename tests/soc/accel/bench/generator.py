@@ -115,7 +115,9 @@ class _Generator:
         fields = {}
         for field in command.fields:
             shape = LAYOUTS[command.engine][field].shape
-            fields[field] = rng.choice(choices.get(field) or (range(2**shape) if isinstance(shape, int) else list(shape)))
+            fields[field] = rng.choice(
+                choices.get(field) or (range(2**shape) if isinstance(shape, int) else list(shape))
+            )
         if "slot" in fields:
             fields |= self.draw_slots(name, fields)
         if "hashes" in fields:

@@ -211,7 +211,9 @@ class Model:
     def multiply(self, slot, other, count, terms, source, fresh, forget, output):
         for x in self.slots(slot, count):
             assert all(map(self.is_operand, self.slots(other, terms)))
-            products = [arithmetic.multiply(self.ring, self._stream(source), self.store[y]) for y in self.slots(other, terms)]
+            products = [
+                arithmetic.multiply(self.ring, self._stream(source), self.store[y]) for y in self.slots(other, terms)
+            ]
             self._set(x, arithmetic.add(self.ring, *products, *([] if fresh else [self.store[x]])), output)
         if forget:
             for y in self.slots(other, terms):

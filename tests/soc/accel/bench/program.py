@@ -43,7 +43,9 @@ class Program:
         """The model as it would be after a command that neither writes nor compares."""
         model = copy.copy(self.model)
         vars(model).update({key: value.copy() for key, value in vars(model).items() if isinstance(value, list)})
-        self._execute(model, name, encode(name, **{key: value for key, value in fields.items() if key != "compare"}), None)
+        self._execute(
+            model, name, encode(name, **{key: value for key, value in fields.items() if key != "compare"}), None
+        )
         return model
 
     def reserve(self, length):
