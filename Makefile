@@ -12,7 +12,7 @@ MARKED = -m "long(target='$@')"
 
 .PHONY: exchange bench compare install setup help bitstream load area timing fmax \
 	test lint format record-cycles record-answers chart clean test-exhaustive test-soc-security test-binaries fuzz soak \
-	test-cortex-m test-lizard test-netlist test-flow test-bitstream test-install test-browser test-verilator
+	test-sizes test-cortex-m test-lizard test-netlist test-flow test-bitstream test-install test-browser test-verilator
 .NOTPARALLEL:
 
 ## Use
@@ -111,6 +111,13 @@ fuzz: $(TEST_TOOLS) ## Fuzz the firmware's link and the host's readers at length
 soak: $(READY) ## Run 10,000 exchanges on the simulated SoC, and interrupt each command at every point
 	$(BIN)/python -m tests.security.soak
 	$(WHOLE) tests/security/test_interrupts.py $(ARGS)
+
+test-sizes: $(TEST_TOOLS) ## Run the checks of schemes and of security on the other sizes, and the gateware's on every build
+	$(WHOLE) tests/soc/accel --ignore tests/soc/accel/sweep $(ARGS)
+	for size in 4 16 32; do \
+		KEMSOC_TEST_BUTTERFLIES=$$size $(PYTEST) tests/security/soc tests/security/test_dma_window.py $(ARGS) && \
+		KEMSOC_TEST_BUTTERFLIES=$$size $(PYTEST) tests/schemes -k 'accel and not cycles' $(ARGS) || exit; \
+	done
 
 test-cortex-m: $(READY) ## Run every vector on both Cortex-M cores, with every impl
 	$(WHOLE) tests/schemes tests/sw/test_cortex_m_alignment.py -k cortex_m $(ARGS)

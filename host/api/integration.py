@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import kemsoc.sw
 from kemsoc.errors import InputError
-from kemsoc.host.api.names import find_scheme_groups, resolve
+from kemsoc.host.api.names import as_list, find_accelerated_schemes, resolve
 from kemsoc.spec.schemes import SCHEMES, Scheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 from kemsoc.support import drafts
 
 if TYPE_CHECKING:
@@ -21,12 +22,17 @@ _MEMORIES = ("rom", "sram", "main_ram")
 
 
 def add_accelerator(
-    soc: Any, *, schemes: str | Iterable[str] | None = None, window: str | Iterable[str | Range] | None = None
+    soc: Any,
+    *,
+    schemes: str | Iterable[str] | None = None,
+    window: str | Iterable[str | Range] | None = None,
+    butterflies: int = DEFAULT_BUTTERFLIES,
 ) -> None:
     """Adds the accelerator to a LiteX SoC, after its memories. Its registers are then at CSR_KEMSOC_BASE.
 
     `schemes` are ids or families, such as "ml-kem"; by default, all. `window` lists all that DMA may touch: names of
     the SoC's regions, or pairs of an origin and a size. By default that is its "rom", "sram" and "main_ram".
+    `butterflies` chooses the size, 4, 8, 16 or 32, for which the driver must be exported too.
     """
     from litex.soc.integration.soc import SoC
 
@@ -41,23 +47,24 @@ def add_accelerator(
     if soc.csr.data_width != 32:
         raise InputError(f"the accelerator needs 32-bit CSRs, not {soc.csr.data_width}-bit ones")
     regions = soc.bus.regions
-    places = [name for name in _MEMORIES if name in regions] if window is None else _listed(window, "window")
+    places = [name for name in _MEMORIES if name in regions] if window is None else as_list(window, "window")
     ranges = [_range(place, regions) for place in places]
-    bridge.attach(soc, _accelerator(find_schemes(schemes), ranges))
+    accelerator = _accelerator(find_accelerated_schemes(schemes), ranges, butterflies)
+    soc.bus.add_master(bridge.NAME, bridge.attach(soc, accelerator).bus)
 
 
-def export(out: Path, schemes: Sequence[Scheme], window: Sequence[Range]) -> None:
+def export(out: Path, schemes: Sequence[Scheme], window: Sequence[Range], butterflies: int) -> None:
     """Writes the stand-alone Verilog, `include/kemsoc.h`, and `driver/`, whose top level has the files to compile."""
     from kemsoc.soc.accel import verilog
     from kemsoc.soc.frontend.standalone import Standalone
     from kemsoc.sw import library
 
-    accelerator = _accelerator(schemes, window)
+    accelerator = _accelerator(schemes, window, butterflies)
     sw, driver = Path(kemsoc.sw.__file__).parent, out / "driver"
     # Those of an earlier export, for other schemes, must go.
     files: dict[Path, str | bytes | None] = {driver / f"{scheme.c_name}.c": None for scheme in SCHEMES.values()}
     with drafts.scratch_folder() as generated:
-        compiled = library.generate("accel", generated, schemes).files
+        compiled = library.generate("accel", generated, schemes, butterflies=butterflies).files
         for file in (*generated.iterdir(), *compiled, sw / "kernel.h", *(sw / "driver").glob("*.h")):
             files[driver / file.name] = file.read_bytes()
     for pattern in ("kem/*.h", "kyber/*.[ch]", "newhope/*.[ch]"):
@@ -71,21 +78,6 @@ def export(out: Path, schemes: Sequence[Scheme], window: Sequence[Range]) -> Non
     drafts.write(files | {out / f"{MODULE}.v": verilog.convert(Standalone(accelerator), MODULE)})
 
 
-def find_schemes(names: str | Iterable[str] | None) -> list[Scheme]:
-    if names is None:
-        return list(SCHEMES.values())
-    listed = _listed(names, "schemes")
-    if not listed or not all(isinstance(name, str) for name in listed):
-        raise InputError(f"the schemes must be one or more ids or families, such as 'ml-kem', not {listed!r}")
-    return find_scheme_groups(listed)
-
-
-def _listed(value: object, what: str) -> list[Any]:
-    if not isinstance(value, Iterable):
-        raise InputError(f"the {what} must be a list, not {type(value).__name__}")
-    return [value] if isinstance(value, str) else list(value)
-
-
 def _range(place: object, regions: dict[str, Any]) -> Range:
     match place:
         case str():
@@ -96,14 +88,14 @@ def _range(place: object, regions: dict[str, Any]) -> Range:
     raise InputError(f"each part of the window must be a region's name or a pair (origin, size), not {place!r}")
 
 
-def _accelerator(schemes: Sequence[Scheme], window: Sequence[Range]) -> "Accelerator":
+def _accelerator(schemes: Sequence[Scheme], window: Sequence[Range], butterflies: int) -> "Accelerator":
     from kemsoc.soc.accel.core import Accelerator
-    from kemsoc.soc.accel.features import Features
     from kemsoc.soc.accel.dma.window import check_window
+    from kemsoc.soc.accel.features import Features
 
     bounds = tuple(bound for each in window for bound in each)
     try:
         check_window(*bounds)
     except ValueError as error:
         raise InputError(str(error)) from None
-    return Accelerator(Features.of(schemes), bounds)
+    return Accelerator(Features.of(schemes, butterflies), bounds)

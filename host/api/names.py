@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
 
 from kemsoc.errors import InputError
 from kemsoc.spec.all_schemes import ALL_SCHEMES
@@ -36,6 +37,22 @@ def find_scheme_groups(lists: Iterable[str]) -> list[Scheme]:
         raise InputError(TOO_LARGE)
     names = [resolve(name, groups, "scheme or family") for name in names]
     return [scheme for scheme in SCHEMES.values() if any(scheme in groups[name] for name in names)]
+
+
+def find_accelerated_schemes(names: str | Iterable[str] | None) -> list[Scheme]:
+    """Those that a caller of the Python API names by id or by family; by default, all."""
+    if names is None:
+        return list(SCHEMES.values())
+    listed = as_list(names, "schemes")
+    if not listed or not all(isinstance(name, str) for name in listed):
+        raise InputError(f"the schemes must be one or more ids or families, such as 'ml-kem', not {listed!r}")
+    return find_scheme_groups(listed)
+
+
+def as_list(value: object, what: str) -> list[Any]:
+    if not isinstance(value, Iterable):
+        raise InputError(f"the {what} must be a list, not {type(value).__name__}")
+    return [value] if isinstance(value, str) else list(value)
 
 
 def _key(name: str) -> str:

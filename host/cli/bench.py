@@ -10,6 +10,7 @@ from kemsoc.host.cli import matrix_rates, options, output
 from kemsoc.host.measure.benchmark import BASELINE_EXCHANGES, EXCHANGES, Benchmark, benchmark
 from kemsoc.host.measure.counts import Count, SizedCount
 from kemsoc.host.report.cells import cycles_cell, speed_up_cell
+from kemsoc.host.targets import choose_gateware
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 
@@ -20,10 +21,12 @@ def bench(
     impl: Annotated[
         str | None, typer.Option("--impl", metavar="IMPL", help="Only this code. On sim: accel or c.")
     ] = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Count the mean cycles of each scheme and its kernels, beside those of plain C on the same CPU."""
-    result = benchmark([each.id for each in options.find_schemes(scheme)], target, impl, output.steps)
+    ids = [each.id for each in options.find_schemes(scheme)]
+    result = benchmark(ids, choose_gateware(target, butterflies), impl, output.steps)
     if json:
         output.show_json([asdict(count) for count in result.counts + result.baseline + result.rng_noise])
     else:

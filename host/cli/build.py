@@ -33,6 +33,7 @@ def build(
         ),
     ] = None,
     baudrate: Annotated[str | None, typer.Option("--baudrate", metavar="BAUD", help="By default 1e6.")] = None,
+    butterflies: options.Butterflies = None,
     no_dsp: fpga.NoDsp = False,
     no_compile: Annotated[
         bool, typer.Option("--no-compile", help="Only write a folder that builds on another machine.")
@@ -49,10 +50,11 @@ def build(
             "--toolchain": toolchain,
             "--sys-clk-freq": sys_clk_freq,
             "--baudrate": baudrate,
+            "--butterflies": butterflies,
             "--no-dsp": no_dsp,
             "--no-compile": no_compile,
         }
-        if given := [flag for flag, value in for_fpga.items() if value not in (None, False)]:
+        if given := [flag for flag, value in for_fpga.items() if value is not None and value is not False]:
             raise InputError(f"{given[0]} is for an FPGA board, not for {board}")
         return stm32.build(board, out, impl=impl, schemes=schemes)
     if impl is not None:
@@ -65,6 +67,7 @@ def build(
         toolchain=toolchain,
         schemes=schemes,
         no_dsp=no_dsp,
+        butterflies=butterflies,
         sys_clk_freq=sys_clk_freq,
         baudrate=baudrate,
     )

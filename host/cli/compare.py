@@ -30,6 +30,7 @@ def compare(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where to write the report.")] = Path(
         "build/compare"
     ),
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Run the same coins on every target and impl, check their bytes, and write a report of their cycles."""
@@ -38,7 +39,7 @@ def compare(
     from kemsoc.host.report import files
 
     schemes, targets = _names(scheme or [], target or [], more or [])
-    comparison = Comparison(schemes, targets)
+    comparison = Comparison(schemes, targets, butterflies)
     options.make_folder(out)
     results = comparison.results(_finish(comparison.jobs))
     rows = files.write(results, out)

@@ -9,7 +9,7 @@ from kemsoc.errors import ToolError
 from kemsoc.host.checks.check import Check
 from kemsoc.host.cli import options
 from kemsoc.host.cli.checks import report
-from kemsoc.host.targets import open_device
+from kemsoc.host.targets import AnyTarget, choose_gateware, open_device
 from kemsoc.sim import verilator_runtime
 from kemsoc.support import cache
 from kemsoc.support.toolchains import GXX, MAKE, PICOLIBC, RISCV_GCC, TOOLCHAINS, TOOLS, VERILATOR, Tool
@@ -22,6 +22,7 @@ def doctor(
         str | None, typer.Option("--target", metavar="TARGET", help="Also check that this target answers.")
     ] = None,
     impl: options.Impl = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Check the tools and the build cache, and say how to get what is missing."""
@@ -31,9 +32,10 @@ def doctor(
         if found.issuperset(tool.name for tool in (toolchain.compiler, *toolchain.libraries)):
             checks.append(Check.of(f"flags for {toolchain.name}", toolchain.check))
     checks.append(Check.of("build cache", _cache_folder))
-    if target is not None or impl is not None:
+    if target is not None or impl is not None or butterflies is not None:
         name = "sim" if target is None else target
-        checks.append(Check.of(name, lambda: _greet(name, impl)))
+        chosen = choose_gateware(name, butterflies)
+        checks.append(Check.of(name, lambda: _greet(chosen, impl)))
     report(checks, json, ToolError)
 
 
@@ -53,6 +55,6 @@ def _cache_folder() -> str:
     return str(folder)
 
 
-def _greet(target: str, impl: str | None) -> str:
+def _greet(target: AnyTarget, impl: str | None) -> str:
     with open_device(target, impl=impl) as device:
         return f"answers, and runs {len(device.schemes)} schemes with the impl {device.impl}"

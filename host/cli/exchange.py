@@ -15,6 +15,8 @@ from kemsoc.host.cli import options, output
 from kemsoc.host.measure.counts import Count
 from kemsoc.host.measure.demonstration import demonstrate
 from kemsoc.host.report.cells import cycles_cell, speed_up_cell
+from kemsoc.host.targets import AnyTarget, choose_gateware, find_target
+from kemsoc.host.targets.sim import SIM
 
 _FINGERPRINT_BYTES = 8
 _REUSED = "The cycles in plain C are kept from an earlier exchange, on this same firmware and SoC."
@@ -29,11 +31,13 @@ def exchange(
     peer: Annotated[str | None, typer.Option(metavar="TARGET", help="Put the other party on this target.")] = None,
     short_sk: Annotated[bool, typer.Option("--short-sk", help="Use the short secret key (CCA schemes).")] = False,
     trace: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an FST waveform of --target sim.")] = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Run one key exchange, and show its cycles beside those of plain C on the same CPU."""
     id = with_encapsulation(find_scheme(scheme)).id
-    shown = demonstrate(id, target, impl, peer=peer, short_sk=short_sk, trace=trace, progress=output.steps)
+    alice, bob = _places(target, peer, butterflies)
+    shown = demonstrate(id, alice, impl, peer=bob, short_sk=short_sk, trace=trace, progress=output.steps)
     done = shown.exchange
     fingerprints = {"alice": _fingerprint(done.alice_ss), "bob": _fingerprint(done.bob_ss)}
     if json:
@@ -50,6 +54,14 @@ def exchange(
         )
     if not done.agree:
         raise DeviceError("the two sides hold different secrets")
+
+
+def _places(target: str, peer: str | None, butterflies: int | None) -> tuple[AnyTarget, AnyTarget | None]:
+    """The size is for whichever of the two is simulated."""
+    if peer is not None and find_target(peer) is SIM:
+        simulator = choose_gateware(peer, butterflies)
+        return simulator if find_target(target) is SIM else target, simulator
+    return choose_gateware(target, butterflies), peer
 
 
 def _table(counts: list[Count], baseline: dict[str, Count]) -> Table:

@@ -7,6 +7,7 @@ import typer
 
 from kemsoc.errors import InputError
 from kemsoc.host.api import integration
+from kemsoc.host.api.names import find_accelerated_schemes
 from kemsoc.host.cli import options, output
 
 _WHOLE_BUS = (0, 2**32)
@@ -19,15 +20,17 @@ def export(
         list[str] | None,
         typer.Option(metavar="ORIGIN:SIZE", help="Bytes that DMA may touch; by default, all. May be given again."),
     ] = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Write the accelerator as stand-alone Verilog, with kemsoc.h and the driver's sources."""
-    chosen = integration.find_schemes(schemes or None)
-    integration.export(out, chosen, [_range(text) for text in window or ()] or [_WHOLE_BUS])
+    size = options.size(butterflies)
+    chosen = find_accelerated_schemes(schemes or None)
+    integration.export(out, chosen, [_range(text) for text in window or ()] or [_WHOLE_BUS], size)
     verilog, header, driver = out / f"{integration.MODULE}.v", out / "include" / "kemsoc.h", out / "driver"
     if json:
         files = {"verilog": str(verilog), "header": str(header), "driver": str(driver)}
-        output.show_json({**files, "schemes": [scheme.id for scheme in chosen]})
+        output.show_json({**files, "schemes": [scheme.id for scheme in chosen], "butterflies": size})
     else:
         output.show(
             f"Wrote {verilog}, whose top module is {integration.MODULE}, and {header}.",

@@ -28,6 +28,7 @@ def choose_design(
     toolchain: str | None,
     schemes: list[str] | None,
     no_dsp: bool,
+    butterflies: int | None,
     sys_clk_freq: str | None = None,
     baudrate: str | None = None,
 ) -> Design:
@@ -42,6 +43,7 @@ def choose_design(
         BAUD_RATE if baudrate is None else _whole(baudrate, "--baudrate"),
         default.schemes if schemes is None else tuple(scheme.id for scheme in find_scheme_groups(schemes)),
         dsp=not no_dsp,
+        butterflies=options.size(butterflies),
     )
 
 
@@ -79,13 +81,16 @@ def area(
     toolchain: Toolchain = None,
     schemes: options.SchemeGroups = None,
     no_dsp: NoDsp = False,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Synthesise the Arty's design with yosys, and show what each unit takes of the chip."""
     from kemsoc.soc.flow.area import synthesised_area
     from kemsoc.soc.flow.artix7.portable.parts import PARTS
 
-    design = choose_design("arty", variant=variant, toolchain=toolchain, schemes=schemes, no_dsp=no_dsp)
+    design = choose_design(
+        "arty", variant=variant, toolchain=toolchain, schemes=schemes, no_dsp=no_dsp, butterflies=butterflies
+    )
     report = synthesised_area(design)
     if json:
         output.show_json(asdict(report))
@@ -96,4 +101,7 @@ def area(
         for name, each in rows.items():
             table.add_row(name, *(f"{count:,g}" for count in astuple(each)))
         table.add_section()
-    output.show(table, "Counted after synthesis by yosys, with the firmware in ROM. Vivado's figures will differ.")
+    depth = f"The accelerator's deepest path has {report.lut_depth} LUTs."
+    output.show(
+        table, depth, "Counted after synthesis by yosys, with the firmware in ROM. Vivado's figures will differ."
+    )

@@ -10,7 +10,7 @@ from kemsoc.errors import DeviceError, InputError
 from kemsoc.host.checks.kat import load
 from kemsoc.host.checks.kat.tally import Tally, run
 from kemsoc.host.cli import options, output
-from kemsoc.host.targets import open_device
+from kemsoc.host.targets import choose_gateware, open_device
 
 
 def kat(
@@ -20,6 +20,7 @@ def kat(
     scheme: options.Schemes = None,
     target: options.Target = "sim",
     impl: options.Impl = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Check a device against files of known answers."""
@@ -29,7 +30,7 @@ def kat(
     if chosen and not (cases := [(file, case) for file, case in cases if case.scheme in chosen]):
         raise InputError(f"{names}: no case to run: none is for {' or '.join(each.id for each in chosen)}")
 
-    with open_device(target, impl) as device, output.progress_bar() as bar:
+    with open_device(choose_gateware(target, butterflies), impl) as device, output.progress_bar() as bar:
         tallies = run(device, bar.track(cases, description="Checking"))
     if all(tally.skipped for tally in tallies):
         schemes = " or ".join(dict.fromkeys(tally.scheme for tally in tallies))

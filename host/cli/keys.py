@@ -16,7 +16,7 @@ from kemsoc.host.keyfiles.reading import about
 from kemsoc.host.keyfiles.writing import Content, Output
 from kemsoc.host.measure.counts import Count
 from kemsoc.host.measure.stations import Station
-from kemsoc.host.targets import find_target, open_device
+from kemsoc.host.targets import choose_gateware, find_target, open_device
 from kemsoc.spec.any_scheme import AnyScheme
 
 _KEY_OUT = "Raw bytes, or for ML-KEM PEM or DER if the name ends in .pem or .der."
@@ -35,6 +35,7 @@ def keygen(
     target: options.Target = "sim",
     impl: options.Impl = None,
     force: _Force = False,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Make a key pair, and write it to two files."""
@@ -42,7 +43,7 @@ def keygen(
     standard_pk, standard_sk = keys.standard_form(pk, found), keys.standard_form(sk, found)
     sk_file, pk_file = Output(sk, Content.SECRET_KEY), Output(pk, Content.PUBLIC)
     writing.check([sk_file, pk_file], [], force)
-    with open_device(target, impl=impl) as device:
+    with open_device(choose_gateware(target, butterflies), impl=impl) as device:
         kem = device.kem(found.id)
         if standard_sk:
             # The seed is the key that is kept, and a device does not give out the coins that it draws.
@@ -65,13 +66,14 @@ def encaps(
     target: options.Target = "sim",
     impl: options.Impl = None,
     force: _Force = False,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Make a shared secret for the owner of a public key, and the ciphertext that carries it."""
     found, key = keys.read_public(pk, _given(scheme))
     ss_file, ct_file = Output(ss, Content.SHARED_SECRET), Output(ct, Content.PUBLIC)
     writing.check([ss_file, ct_file], [pk], force)
-    with open_device(target, impl=impl) as device:
+    with open_device(choose_gateware(target, butterflies), impl=impl) as device:
         kem = device.kem(found.id)
         with about(pk):
             sent = kem.encaps(key)
@@ -88,6 +90,7 @@ def decaps(
     target: options.Target = "sim",
     impl: options.Impl = None,
     force: _Force = False,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Recover the shared secret from a ciphertext."""
@@ -95,7 +98,7 @@ def decaps(
     ciphertext = keys.read_ciphertext(ct, key.scheme)
     ss_file = Output(ss, Content.SHARED_SECRET)
     writing.check([ss_file], [sk, ct], force)
-    with open_device(target, impl=impl) as device:
+    with open_device(choose_gateware(target, butterflies), impl=impl) as device:
         kem = key.kem(device)
         expanded = key.expanded(kem)
         with about(sk):

@@ -10,6 +10,7 @@ from kemsoc.errors import InputError
 from kemsoc.host.api.names import find_scheme
 from kemsoc.host.targets import PATTERNS, TARGETS
 from kemsoc.spec.any_scheme import AnyScheme
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, find_size
 
 TARGET_HELP = f"{', '.join([*TARGETS, *(pattern.description for pattern in PATTERNS)])}."
 
@@ -24,12 +25,20 @@ SchemeGroups = Annotated[
     list[str] | None,
     typer.Option("--schemes", metavar="NAMES", help="Only these schemes or families, such as ml-kem,newhope1024cca."),
 ]
+Butterflies = Annotated[
+    int | None,
+    typer.Option("--butterflies", metavar="N", help="The accelerator's size: 4, 8 (the default), 16 or 32."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
 def find_schemes(names: list[str] | None) -> list[AnyScheme]:
     """In the order given, and each once."""
     return list(dict.fromkeys(find_scheme(name) for name in names or ()))
+
+
+def size(butterflies: int | None) -> int:
+    return find_size(DEFAULT_BUTTERFLIES if butterflies is None else butterflies).butterflies
 
 
 def build_folder(board: str) -> Path:

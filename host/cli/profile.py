@@ -32,6 +32,8 @@ def profile(
     ] = Path("build/profile"),
     target: Annotated[str, typer.Option("--target", metavar="TARGET", help="Only sim can be profiled.")] = "sim",
     impl: Annotated[str, typer.Option("--impl", metavar="IMPL", help="Only accel can be profiled.")] = "accel",
+    commands: Annotated[bool, typer.Option("--commands", help="Also list the commands of each call.")] = False,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Show where the simulated accelerator's cycles go, and write a timeline and a Perfetto trace."""
@@ -40,6 +42,7 @@ def profile(
         raise InputError(f"the accelerator does not run {found.id}: {TOO_LARGE}")
     if find_target(target) is not SIM or resolve(impl, SIM.impls, "sim impl") != "accel":
         raise InputError("only the simulated accelerator can be profiled: --target sim --impl accel")
+    options.size(butterflies)
     files = {"svg": out / f"{found.id}.svg", "pdf": out / f"{found.id}.pdf", "trace": out / f"{found.id}.trace.json"}
     options.make_folder(out)
 
@@ -47,7 +50,7 @@ def profile(
     from kemsoc.host.measure.profile import recording, stalls
     from kemsoc.host.report import perfetto, timeline_chart
 
-    timelines = recording.record(found)
+    timelines = recording.record(found, butterflies)
     chart, trace = timeline_chart.timeline_chart(timelines, found.id), perfetto.trace_json(timelines, found.id)
     drafts.write({files["svg"]: chart.svg(), files["pdf"]: chart.pdf(), files["trace"]: trace})
 
@@ -58,7 +61,7 @@ def profile(
         return
     for timeline, waits in calls:
         heading = f"{found.id} {timeline.operation}: {timeline.cycles:,} cycles, simulated"
-        output.show(heading, _shares(timeline), _longest(waits))
+        output.show(heading, _shares(timeline), _longest(waits), *([_program(timeline)] if commands else []))
     output.show(f"Timeline: {files['svg']}", f"As PDF: {files['pdf']}", f"Trace, for ui.perfetto.dev: {files['trace']}")
 
 
@@ -68,7 +71,8 @@ def _row(scheme: str, timeline: "Timeline", stalls: list["Stall"]) -> dict[str, 
         for unit, busy in timeline.busy.items()
     }
     count = Count(scheme, "sim", "accel", timeline.operation, timeline.cycles, "simulated")
-    return {**asdict(count), "units": units, "stalls": [asdict(stall) for stall in stalls]}
+    program = [asdict(queued) for queued in timeline.program]
+    return {**asdict(count), "units": units, "stalls": [asdict(stall) for stall in stalls], "program": program}
 
 
 def _shares(timeline: "Timeline") -> Table:
@@ -77,6 +81,13 @@ def _shares(timeline: "Timeline") -> Table:
     for unit, busy in timeline.busy.items():
         commands = [f"{name} {cycles:,}" for name, cycles in timeline.busy_by_command(unit).items()]
         table.add_row(unit, f"{sum(busy):,}", f"{timeline.share(unit):.0%}", ", ".join(commands[:COMMANDS_SHOWN]))
+    return table
+
+
+def _program(timeline: "Timeline") -> Table:
+    table = output.table(output.number_column("queued at"), output.text_column("engine"), output.text_column("command"))
+    for queued in timeline.program:
+        table.add_row(f"{queued.cycle:,}", queued.engine, queued.command)
     return table
 
 

@@ -25,12 +25,13 @@ def schemes(
         str | None, typer.Option("--target", metavar="TARGET", help="Only the schemes that this target runs.")
     ] = None,
     impl: options.Impl = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """List the schemes, with their sizes and standing."""
     listed = options.find_schemes(scheme) or list(ALL_SCHEMES.values())
-    if target is not None or impl is not None:
-        with connect("sim" if target is None else target, impl=impl) as device:
+    if target is not None or impl is not None or butterflies is not None:
+        with connect("sim" if target is None else target, impl=impl, butterflies=butterflies) as device:
             listed = [each for each in listed if each.id in device.schemes]
     rows = [_describe(each) for each in listed]
     if json:

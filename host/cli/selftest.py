@@ -11,7 +11,7 @@ from kemsoc.host.checks.check import Check
 from kemsoc.host.cli import options, output
 from kemsoc.host.cli.checks import report
 from kemsoc.host.link.client import SelfTestError
-from kemsoc.host.targets import open_device, writable
+from kemsoc.host.targets import AnyTarget, choose_gateware, open_device, writable
 from kemsoc.spec.messages import NOISE_BYTES
 from kemsoc.support import drafts
 
@@ -29,20 +29,22 @@ def selftest(
     samples: Annotated[
         int | None, typer.Option(min=1, metavar="N", help=f"How many samples to save; {ASSESSED_SAMPLES:,} by default.")
     ] = None,
+    butterflies: options.Butterflies = None,
     json: options.Json = False,
 ) -> None:
     """Run the accelerator's self-test, draw coins, and check one vector of each scheme."""
+    chosen = choose_gateware(target, butterflies)
     if save_samples is not None:
         if scheme:
             raise InputError("--save-samples runs no scheme, so it does not go with --scheme")
-        _save_samples(target, impl, save_samples, samples or ASSESSED_SAMPLES, json)
+        _save_samples(chosen, impl, save_samples, samples or ASSESSED_SAMPLES, json)
     elif samples is not None:
         raise InputError("--samples needs --save-samples FILE")
     else:
-        _check(target, impl, [each.id for each in options.find_schemes(scheme)], json)
+        _check(chosen, impl, [each.id for each in options.find_schemes(scheme)], json)
 
 
-def _check(target: str, impl: str | None, ids: list[str], json: bool) -> None:
+def _check(target: AnyTarget, impl: str | None, ids: list[str], json: bool) -> None:
     from kemsoc.host.checks import self_test  # late, since it loads the model
 
     try:
@@ -55,7 +57,7 @@ def _check(target: str, impl: str | None, ids: list[str], json: bool) -> None:
     report(outcomes, json, DeviceError)
 
 
-def _save_samples(target: str, impl: str | None, file: Path, count: int, json: bool) -> None:
+def _save_samples(target: AnyTarget, impl: str | None, file: Path, count: int, json: bool) -> None:
     from kemsoc.host.checks.self_test import raw_samples  # late, since it loads the model
 
     writable(file)

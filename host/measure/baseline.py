@@ -26,7 +26,7 @@ class Baseline:
 
     def start(self, target: Target, operation: str, exchange: Exchange) -> Future[Count] | None:
         """Repeats one call of the exchange. None if plain C needs more RAM than the chip has."""
-        station = self._stations.open(target.name, PLAIN_C)
+        station = self._stations.open(target, PLAIN_C)
         if not station.device.runs(self._id, short_sk=self._short_sk):
             return None
         kem = station.device.kem(self._id, short_sk=self._short_sk)

@@ -10,6 +10,7 @@ from kemsoc.host.measure.exchange import run_exchange
 from kemsoc.host.measure.kernels import kernel_cycles
 from kemsoc.host.measure.progress import Advance, Progress
 from kemsoc.host.measure.stations import Station, Stations
+from kemsoc.host.targets import AnyTarget
 from kemsoc.host.targets.target import PLAIN_C
 from kemsoc.spec.lizard import LIZARD_SCHEMES
 
@@ -27,7 +28,7 @@ class Benchmark:
     rng_noise: list[Count]  # the calls of the target's variant, if it has one
 
 
-def benchmark(ids: list[str], target: str, impl: str | None, progress: Progress) -> Benchmark:
+def benchmark(ids: list[str], target: AnyTarget, impl: str | None, progress: Progress) -> Benchmark:
     """With no `ids`, it takes all that the target runs."""
     with Stations(threads=_CORES) as stations:
         station = stations.open(target, impl)
@@ -46,7 +47,7 @@ def _run(stations: Stations, first: Station, ids: list[str], exchanges: int, pro
     idle.put(first)
     if first.device.cycle_kind != "measured":
         for _ in range(min(_CORES, len(ids)) - 1):
-            idle.put(stations.open(first.target.name, first.impl))
+            idle.put(stations.open(first.target, first.impl))
 
     runs = {id: 1 if id in LIZARD_SCHEMES else exchanges for id in ids}  # a call of Lizard may take 10^8 cycles
     with progress(f"Exchanges on {first.target.name}, {first.impl}", sum(runs.values())) as advance:

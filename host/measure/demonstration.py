@@ -11,7 +11,7 @@ from kemsoc.host.measure.counts import Count
 from kemsoc.host.measure.exchange import Exchange, run_exchange
 from kemsoc.host.measure.progress import Progress
 from kemsoc.host.measure.stations import Stations
-from kemsoc.host.targets import find_target, writable
+from kemsoc.host.targets import AnyTarget, find_target, writable
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.support import drafts
 
@@ -25,14 +25,21 @@ class Demonstration:
 
 
 def demonstrate(
-    id: str, target: str, impl: str | None, *, peer: str | None, short_sk: bool, trace: Path | None, progress: Progress
+    id: str,
+    target: AnyTarget,
+    impl: str | None,
+    *,
+    peer: AnyTarget | None,
+    short_sk: bool,
+    trace: Path | None,
+    progress: Progress,
 ) -> Demonstration:
     """Alice is on `target`. Bob is on `peer`, with its default impl, or else shares her device."""
-    peer = None if peer is None else find_target(peer).name
+    peer = None if peer is None else find_target(peer)
     with _waveform(trace) as waveform, Stations(threads=len(OPERATIONS)) as stations:
         alice = stations.open(target, impl, trace=waveform)
         alice.device.kem(id, short_sk=short_sk)  # so that a refusal comes before Bob's build
-        bob = alice if peer is None or (peer == alice.target.name and impl is None) else stations.open(peer, None)
+        bob = alice if peer is None or (peer.name == alice.target.name and impl is None) else stations.open(peer, None)
         exchange = run_exchange(alice.device, id, bob=bob.device, short_sk=short_sk, must_agree=False)
 
         places = {"keygen": alice, "encaps": bob, "decaps": alice}

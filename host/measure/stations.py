@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.measure.counts import Count
-from kemsoc.host.targets import find_target, open_device
+from kemsoc.host.targets import AnyTarget, find_target, open_device
 from kemsoc.host.targets.target import PLAIN_C, Target
 
 
@@ -41,7 +41,7 @@ class Stations:
         self._devices.close()
         self.threads.shutdown()
 
-    def open(self, target: str, impl: str | None, *, trace: Path | None = None) -> Station:
+    def open(self, target: AnyTarget, impl: str | None, *, trace: Path | None = None) -> Station:
         device = self._devices.enter_context(open_device(target, impl, trace=trace))
         return Station(find_target(target), device.impl, device)
 

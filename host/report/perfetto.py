@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from kemsoc.host.measure.profile.stalls import stalls_of
-from kemsoc.host.measure.profile.timeline import CPU, ENGINES, Span, Timeline, runs
+from kemsoc.host.measure.profile.timeline import CPU, ENGINES, HELPER, Span, Timeline, runs
 
 
 def trace_json(timelines: Sequence[Timeline], title: str) -> str:
@@ -27,6 +27,8 @@ def trace_json(timelines: Sequence[Timeline], title: str) -> str:
 
 def _tracks(timeline: Timeline) -> Iterator[tuple[str, list[Span]]]:
     yield CPU, timeline.commands[CPU]
+    if timeline.commands[HELPER]:
+        yield f"{HELPER} engine", timeline.commands[HELPER]
     stalls = stalls_of(timeline)
     for engine, units in ENGINES.items():
         waits = [Span(each.start, each.end, f"waits for {each.waits_for}") for each in stalls if each.engine == engine]

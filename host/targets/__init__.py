@@ -1,19 +1,21 @@
 """The list of targets. Each has its record in a file of this folder."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from kemsoc.errors import InputError
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.api.device import Device, OpenedDevice
-from kemsoc.host.api.names import resolve
+from kemsoc.host.api.names import find_accelerated_schemes, resolve
 from kemsoc.host.targets.bitstream import BITSTREAM_FILE
 from kemsoc.host.targets.cortex_a53 import CORTEX_A53, CORTEX_A53_32
 from kemsoc.host.targets.cortex_m import CORTEX_M0, CORTEX_M4
 from kemsoc.host.targets.native import NATIVE
 from kemsoc.host.targets.serial import ARTY, SERIAL_PORT
-from kemsoc.host.targets.sim import SIM
+from kemsoc.host.targets.sim import SIM, simulated
 from kemsoc.host.targets.target import Options, Target
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 
 TARGETS = {target.name: target for target in (SIM, NATIVE, CORTEX_M4, CORTEX_M0, CORTEX_A53, CORTEX_A53_32)}
 
@@ -24,21 +26,47 @@ PATTERNS = (ARTY, BITSTREAM_FILE, SERIAL_PORT)
 IMPLS = {name: target.impls for name, target in TARGETS.items() if target.impls}
 
 File = str | os.PathLike[str]
+AnyTarget = File | Target  # a name, or a record that has been chosen already
 
 
-def connect(target: str = "sim", *, impl: str | None = None) -> Device:
+def connect(
+    target: str = "sim",
+    *,
+    impl: str | None = None,
+    butterflies: int | None = None,
+    schemes: str | Iterable[str] | None = None,
+) -> Device:
     """Opens a device, after building whatever it needs.
 
     `target` is "sim" (the SoC in Verilator), an emulated ARM core such as "cortex-a53", "native" (this machine), "arty"
     (the Arty on USB), a board's serial port or pyserial URL, or a .bit file of the open tools, which is simulated.
     `impl` chooses the code that runs there: on "sim", "accel" (the default) or "c"; on ARM, "asm" (the default) or "c",
     and on a Cortex-M also "small", for the least stack.
+
+    On "sim", `butterflies` chooses the accelerator's size: 4, 8 (the default), 16 or 32. `schemes` are the ids or
+    families that it is built for, such as "ml-kem"; by default, all.
     """
-    return OpenedDevice(open_device(target, impl))
+    return OpenedDevice(open_device(choose_gateware(target, butterflies, schemes), impl))
 
 
-def find_target(name: File) -> Target:
+def choose_gateware(
+    target: AnyTarget, butterflies: int | None, schemes: str | Iterable[str] | None = None
+) -> AnyTarget:
+    """The simulator with this accelerator; or `target` itself, if nothing is chosen."""
+    if butterflies is None and schemes is None:
+        return target
+    if (name := find_target(target).name) != SIM.name:
+        raise InputError(
+            f"only the target sim can be given {'schemes' if butterflies is None else 'a size'}, not {name}"
+        )
+    ids = tuple(scheme.id for scheme in find_accelerated_schemes(schemes))
+    return simulated(DEFAULT_BUTTERFLIES if butterflies is None else butterflies, ids)
+
+
+def find_target(name: AnyTarget) -> Target:
     """Raises InputError for an unknown name."""
+    if isinstance(name, Target):
+        return name
     if isinstance(name, os.PathLike):
         name = os.path.abspath(name)
     for pattern in PATTERNS:
@@ -49,7 +77,7 @@ def find_target(name: File) -> Target:
 
 
 def open_device(
-    target: File = "sim",
+    target: AnyTarget = "sim",
     impl: str | None = None,
     *,
     trace: File | None = None,

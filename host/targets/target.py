@@ -67,6 +67,9 @@ class Target:
     times_short_sk: bool = False  # `compare` also times the default impl with short secret keys
     rng_noise: Variant | None = None  # with noise straight from the chip's generator
 
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def tools(self) -> tuple[Tool, ...]:
         compiler = (self.toolchain.compiler, *self.toolchain.libraries) if self.toolchain else ()

@@ -6,7 +6,6 @@ polynomials and for 64 slots, though a build may refuse such values.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 from amaranth.lib import data, enum
 
@@ -77,7 +76,7 @@ class Sampling:
     signed: bool = False
 
 
-SAMPLINGS: dict[Any, Sampling] = {
+SAMPLINGS = {
     Distribution.UNIFORM12: Sampling(Function.SHAKE128, 256, bits=12),
     Distribution.UNIFORM16: Sampling(Function.SHAKE128, 256, bits=16),
     Distribution.UNIFORM16_OF_64: Sampling(Function.SHAKE128, 64, bits=16),
@@ -177,7 +176,7 @@ def _layout(op: type[enum.Enum], **fields: tuple[object, int]) -> data.FlexibleL
     return data.FlexibleLayout(32, {name: data.Field(shape, offset) for name, (shape, offset) in fields.items()})
 
 
-# Fields that no command uses together may share bits. The commonest are low, where RISC-V loads them in one instruction.
+# Fields that no command uses together may share bits. The commonest are low, where one instruction can load them.
 HASH = _layout(
     HashOp,
     seed=(range(SEEDS), 6),

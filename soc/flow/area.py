@@ -7,12 +7,14 @@ from kemsoc.soc.flow.artix7.flow import as_tool_error
 from kemsoc.soc.flow.artix7.portable.netlist import Cell, Netlist
 from kemsoc.soc.flow.artix7.portable.parts import Area
 from kemsoc.soc.flow.boards import Design
+from kemsoc.soc.flow.depth import Paths
 
 ACCELERATOR = "kemsoc_accelerator"
 
 # A cell belongs to the unit of the innermost of these modules, which `soc/accel/verilog.py` keeps from being flattened.
 _UNITS = {
     f"{ACCELERATOR}.hash": "hash engine",
+    f"{ACCELERATOR}.helper": "hash engine",
     f"{ACCELERATOR}.arithmetic": "arithmetic engine",
     f"{ACCELERATOR}.transfer": "transfer engine",
     ACCELERATOR: "queues, FIFOs and control",
@@ -25,6 +27,7 @@ class Report:
     soc: Area
     accel: Area
     units: dict[str, Area]
+    lut_depth: int  # of the accelerator's deepest path
 
     @classmethod
     def of(cls, netlist: Netlist) -> "Report":
@@ -33,6 +36,7 @@ class Report:
             soc=Area.of(cells),
             accel=Area.of(cell for cell in cells if ACCELERATOR in cell.modules),
             units={unit: Area.of(cell for cell in cells if _unit(cell) == unit) for unit in (*_UNITS.values(), REST)},
+            lut_depth=Paths(netlist, ACCELERATOR).deepest(),
         )
 
 

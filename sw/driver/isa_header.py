@@ -1,6 +1,7 @@
 """The accelerator's registers and commands as a C header, with what the driver must know of one size."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from amaranth.lib import data, enum
 
@@ -33,11 +34,11 @@ def _register_fields(prefix: str, layout: data.Layout) -> list[str]:
     ]
 
 
-def _command_fields(engine: isa.Engine) -> list[str]:
+def _command_fields(engine: Any, layout: data.Layout) -> list[str]:
     """A command is its DO_ constant, joined by `|` to any of these."""
     return [
         f"#define {engine.name}_{str(name).upper()}(value) ((uint32_t)(value) << {field.offset})"
-        for name, field in isa.LAYOUTS[engine]
+        for name, field in layout
         if name not in ("engine", "op")
     ]
 
@@ -72,5 +73,5 @@ def render(size: Size, schemes: Iterable[Scheme]) -> str:
     lines += map(_enum, _ENUMS)
     lines += map(_distributions, schemes)
     lines += [f"#define DO_{name} {command.encode():#x}u" for name, command in isa.COMMANDS.items()]
-    lines += [line for engine in isa.Engine for line in _command_fields(engine)]
+    lines += [line for engine in isa.LAYOUTS.items() for line in _command_fields(*engine)]
     return "\n".join(lines) + "\n"

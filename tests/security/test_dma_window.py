@@ -15,10 +15,13 @@ from amaranth.back.verilog import convert
 from filelock import FileLock
 
 from kemsoc.sim import verilator
-from kemsoc.soc.accel.transfer import dma
-from kemsoc.soc.accel.transfer.dma import BURST_WORDS, WISHBONE, CycleType, Dma
+from kemsoc.soc.accel.dma import wishbone
+from kemsoc.soc.accel.dma.window import BLOCK_BYTES, burst_bytes
+from kemsoc.soc.accel.dma.wishbone import CycleType, WishboneMaster, wishbone_signature
 from kemsoc.soc.flow import yosys
 from kemsoc.soc.frontend.bridge import MODULE
+from kemsoc.spec.sizes import SIZES
+from tests.extent import BUTTERFLIES
 from tests.sw.planted import patched
 from tests.tools import Z3, require
 
@@ -26,20 +29,22 @@ from tests.tools import Z3, require
 SEVERAL = (0, 0x80, 0x1000_0000, 0x4000, 0x1000_4000, 0x180, 0x1000_4200, 0x1_0000, 0xFFFF_FF80, 0x80)
 RESET_CYCLES = 2  # from the input to the bus
 DEPTH = 8  # of the induction
-BUS_OUTPUTS = [f"bus__{name}" for name, member in WISHBONE.members.items() if member.flow.name == "Out"]
+SOC_BUS_BITS = SIZES[BUTTERFLIES].widest_bus
+TO_THE_MASTER = ("transfer_resetter", "transfer", "transfer.dma", "transfer.dma.master")
+BUS_OUTPUTS = [f"bus__{name}" for name, member in wishbone_signature(32).members.items() if member.flow.name == "Out"]
 _MODULE = re.compile(r"^(module \\?([\w.$]+).*?^endmodule)", re.MULTILINE | re.DOTALL)
 
-# The second assertion is what makes the first inductive: a burst ends at the end of its block.
+# The second assertion is what makes the first inductive: a burst ends at the end of its page.
 CLAIM = """
 module claim(input clk, rst);
     wire cyc, stb;
-    wire [29:0] adr;
+    wire [31 - {byte_bits}:0] adr;
     wire [2:0] cti;
     {top} master(.clk(clk), .rst(rst), .bus__cyc(cyc), .bus__stb(stb), .bus__adr(adr), .bus__cti(cti));
 
     reg [{delay}:0] was_reset = 0;
     always @(posedge clk) was_reset <= {{was_reset, rst | was_reset[0]}};
-    wire [32:0] first = {{adr, 2'd0}}, last = {{adr, 2'd3}};
+    wire [32:0] first = {{adr, {byte_bits}'d0}}, last = {{adr, ~{byte_bits}'d0}};
     always @* if (was_reset[{delay}] && (cyc || stb)) begin
         window: assert({inside});
         burst: assert(adr % {burst} != {burst} - 1 || cti == {end});
@@ -65,11 +70,12 @@ def read(folder, verilog, top, *inner):
     return ["read_verilog -lib others.v", "read_verilog kept.v", "proc -noopt"]
 
 
-def counterexample(folder, window, verilog, top, *inner):
+def counterexample(folder, window, bus_bits, verilog, top, *inner, built_for=None):
     """The step of the proof that fails, or None. What the modules that are not named put out is arbitrary."""
     ranges = zip(window[::2], window[1::2], strict=True)
     inside = " || ".join(f"(first >= 33'd{origin} && last < 33'd{origin + size})" for origin, size in ranges)
-    fields = {"delay": RESET_CYCLES - 1, "burst": BURST_WORDS, "end": CycleType.END.value}
+    fields = {"delay": RESET_CYCLES - 1, "end": CycleType.END.value, "byte_bits": (bus_bits // 8 - 1).bit_length()}
+    fields["burst"] = burst_bytes(built_for or window, bus_bits) * 8 // bus_bits
     (folder / "claim.v").write_text(CLAIM.format(top=top, inside=inside, **fields))
     steps = [
         *read(folder, verilog, top, *inner),
@@ -96,35 +102,40 @@ def counterexample(folder, window, verilog, top, *inner):
 
 def not_from_dma(folder, verilog):
     """The bus's outputs that are not the very nets that the DMA unit drives."""
-    steps = [*read(folder, verilog, MODULE, "transfer"), f"prep -flatten -top {MODULE}", "write_json netlist.json"]
+    steps = [
+        *read(folder, verilog, MODULE, "transfer", "transfer.dma"),
+        f"prep -flatten -top {MODULE}",
+        "write_json netlist.json",
+    ]
     yosys.run("; ".join(steps), folder)
     top = json.loads((folder / "netlist.json").read_text())["modules"][MODULE]
-    (unit,) = (cell for cell in top["cells"].values() if cell["type"].endswith(".dma"))
+    (unit,) = (cell for cell in top["cells"].values() if cell["type"].endswith(".master"))
     driven = {bit for name, bits in unit["connections"].items() if name.startswith("bus__") for bit in bits}
     outputs = {name: port["bits"] for name, port in top["ports"].items() if port["direction"] == "output"}
     assert {name.partition("__")[0] for name in outputs} == {"bus", "registers", "interrupt", "activity"}
     return [name for name in BUS_OUTPUTS if not driven.issuperset(outputs[name])]
 
 
-def dma_verilog(window, unit=Dma):
-    return convert(unit(window), name="dma", emit_src=False)
+def dma_verilog(window, bus_bits, unit=WishboneMaster):
+    return convert(unit(window, bus_bits), name="dma", emit_src=False)
 
 
 @pytest.fixture(scope="module")
 def soc():
     """The accelerator's Verilog as the SoC has it, and the RAM of that SoC's memory map."""
-    folder = verilator.exported_soc()
+    folder = verilator.exported_soc(BUTTERFLIES)
     ram = json.loads((folder / "software" / "csr.json").read_text())["memories"]["sram"]
     return (folder / "gateware" / f"{MODULE}.v").read_text(), (ram["base"], ram["size"])
 
 
 def test_the_socs_accelerator_stays_in_ram(tmp_path, soc):
     verilog, ram = soc
-    assert counterexample(tmp_path, ram, verilog, MODULE, "transfer", "transfer.dma") is None
+    assert counterexample(tmp_path, ram, SOC_BUS_BITS, verilog, MODULE, *TO_THE_MASTER) is None
 
 
-def test_a_window_of_several_ranges(tmp_path):
-    assert counterexample(tmp_path, SEVERAL, dma_verilog(SEVERAL), "dma") is None
+@pytest.mark.parametrize("bus_bits", [32, 64])
+def test_a_window_of_several_ranges(tmp_path, bus_bits):
+    assert counterexample(tmp_path, SEVERAL, bus_bits, dma_verilog(SEVERAL, bus_bits), "dma") is None
 
 
 def test_the_bus_has_no_other_master(tmp_path, soc):
@@ -133,15 +144,20 @@ def test_the_bus_has_no_other_master(tmp_path, soc):
 
 def test_a_window_that_is_one_block_too_large_is_caught(tmp_path, soc):
     verilog, (origin, size) = soc
-    smaller = origin, size - 4 * BURST_WORDS
-    assert counterexample(tmp_path, smaller, verilog, MODULE, "transfer", "transfer.dma") is not None
+    smaller = origin, size - BLOCK_BYTES
+    assert (
+        counterexample(tmp_path, smaller, SOC_BUS_BITS, verilog, MODULE, *TO_THE_MASTER, built_for=(origin, size))
+        is not None
+    )
 
 
-def test_a_burst_that_runs_over_the_end_of_its_block_is_caught(tmp_path):
-    source = patched(Path(dma.__file__), " | (bus.adr % BURST_WORDS == BURST_WORDS - beats)", "")
-    faulty = {"__name__": dma.__name__, "__package__": dma.__package__}
+def test_a_burst_that_runs_over_the_end_of_its_page_is_caught(tmp_path):
+    source = patched(Path(wishbone.__file__), " | (beat == 2 ** len(beat) - beats)", "")
+    faulty = {"__name__": wishbone.__name__, "__package__": wishbone.__package__}
     exec(source, faulty)
-    assert counterexample(tmp_path, SEVERAL, dma_verilog(SEVERAL, faulty["Dma"]), "dma") == "base case"
+    assert (
+        counterexample(tmp_path, SEVERAL, 32, dma_verilog(SEVERAL, 32, faulty["WishboneMaster"]), "dma") == "base case"
+    )
 
 
 def test_a_second_master_is_caught(tmp_path, soc):

@@ -10,19 +10,23 @@ from kemsoc.host.measure.compare.measurements import Json
 from kemsoc.host.measure.compare.results import Results, Skipped
 from kemsoc.host.measure.compare.rows import Row
 from kemsoc.host.measure.profile.timeline import Timeline
-from kemsoc.host.targets import IMPLS, find_target
+from kemsoc.host.targets import IMPLS, choose_gateware, find_target
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.schemes import SCHEMES
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES, find_size
 
 FEATURED_SCHEME = "ml-kem-768"
 
 
 class Comparison:
-    """With no schemes, or no targets, it takes all."""
+    """With no schemes, or no targets, it takes all. `butterflies` chooses the simulated accelerator's size."""
 
-    def __init__(self, schemes: Sequence[str], targets: Sequence[str]) -> None:
+    def __init__(self, schemes: Sequence[str], targets: Sequence[str], butterflies: int | None = None) -> None:
         self._schemes = list(schemes or ALL_SCHEMES)
         named = list(targets or IMPLS)
+        if butterflies is not None and "sim" not in named:
+            choose_gateware(named[0], butterflies)  # which refuses it
+        self._butterflies = find_size(DEFAULT_BUTTERFLIES if butterflies is None else butterflies).butterflies
         for scheme in schemes:
             if not any(scheme in find_target(target).schemes for target in named):
                 able = [target for target in IMPLS if scheme in find_target(target).schemes]
@@ -53,13 +57,15 @@ class Comparison:
         self._tools |= tools
         repeatable = find_target(target).inputs is not None
         versions = (*tools.values(), *provenance.packages().values()) if repeatable else None
+        # The default size goes unnamed, in a job's title too.
+        size = self._butterflies if target == "sim" and self._butterflies != DEFAULT_BUTTERFLIES else None
         for impl in IMPLS.get(target, [None]):
             for scheme in schemes:
-                job = Job(measurements.exchange, measurements.exchange_reads, (target, impl, scheme), versions)
+                job = Job(measurements.exchange, measurements.exchange_reads, (target, impl, scheme, size), versions)
                 self._exchanges[job] = target, scheme
         if target == "sim":
-            self._timeline = Job(measurements.timeline, measurements.timeline_reads, (self._featured,), versions)
-            self._area = Job(measurements.area, measurements.area_reads, (), versions)
+            self._timeline = Job(measurements.timeline, measurements.timeline_reads, (self._featured, size), versions)
+            self._area = Job(measurements.area, measurements.area_reads, (size,), versions)
 
     @property
     def jobs(self) -> list[Job]:
@@ -79,7 +85,7 @@ class Comparison:
         return Results(
             rows,
             self._featured,
-            provenance.describe(targets, self._tools),
+            provenance.describe(targets, self._tools, self._butterflies),
             {target: clock for target, clock in clocks.items() if clock},
             self._skipped,
             [done[job]["refusal"] for job in self._exchanges if job not in ran],

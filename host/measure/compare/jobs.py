@@ -13,12 +13,12 @@ FORMAT = "compare result 1"  # part of every key, so that a result in another fo
 class Job:
     measure: Callable[..., Json]
     reads: Callable[..., cache.Inputs]  # the files that decide the result, from the same arguments
-    arguments: tuple[str | None, ...]
+    arguments: tuple[str | int | None, ...]
     versions: tuple[str, ...] | None  # of its tools; None for a measured result, which no content can vouch for
 
     @property
     def title(self) -> str:
-        return " ".join([self.measure.__name__, *filter(None, self.arguments)])
+        return " ".join([self.measure.__name__, *map(str, filter(None, self.arguments))])
 
     def run(self) -> Json:
         if self.versions is None:

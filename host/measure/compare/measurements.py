@@ -1,7 +1,7 @@
 """The measurements of a comparison. Each returns plain JSON, so that it can be kept."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from statistics import median_low
 from typing import Any
@@ -10,14 +10,15 @@ from kemsoc.errors import DeviceError, InputError
 from kemsoc.host.api.connection import Connection
 from kemsoc.host.measure.exchange import run_exchange
 from kemsoc.host.measure.kernels import kernel_cycles
-from kemsoc.host.targets import find_target, open_device
+from kemsoc.host.targets import choose_gateware, find_target, open_device
 from kemsoc.host.targets.sim import ACCELERATOR, SIM
-from kemsoc.host.targets.target import Variant
+from kemsoc.host.targets.target import Target, Variant
 from kemsoc.soc.flow import provenance
 from kemsoc.spec.all_schemes import ALL_SCHEMES
 from kemsoc.spec.any_scheme import OPERATIONS
 from kemsoc.spec.messages import BENCHMARK_SEED_BYTES
 from kemsoc.spec.schemes import SCHEMES
+from kemsoc.spec.sizes import DEFAULT_BUTTERFLIES
 from kemsoc.support import cache
 from kemsoc.sw.firmware import build
 
@@ -33,10 +34,14 @@ def coins(scheme: str, use: str, length: int) -> bytes:
     return hashlib.shake_256(f"kemsoc compare {scheme} {use}".encode()).digest(length)
 
 
-def exchange(target: str, impl: str | None, scheme: str) -> Json:
+def _record(target: str, butterflies: int | None) -> Target:
+    return find_target(choose_gateware(target, butterflies))
+
+
+def exchange(target: str, impl: str | None, scheme: str, butterflies: int | None = None) -> Json:
     """The rows of one scheme on a fresh device, and a digest of each output. Or else why the device refuses it."""
-    record = find_target(target)
-    with open_device(target, impl) as device:
+    record = _record(target, butterflies)
+    with open_device(record, impl) as device:
         impl = device.impl
         try:
             device.kem(scheme)
@@ -66,8 +71,8 @@ def exchange(target: str, impl: str | None, scheme: str) -> Json:
     return {"impl": impl, "rows": rows, "digests": digests, "clock_hz": device.clock_hz}
 
 
-def exchange_reads(target: str, impl: str, scheme: str) -> cache.Inputs:
-    return [*find_target(target).sources(impl), *cache.sources(*_HOST, "host/measure/kernels.py")]
+def exchange_reads(target: str, impl: str, scheme: str, butterflies: int | None = None) -> cache.Inputs:
+    return [*_record(target, butterflies).sources(impl), *cache.sources(*_HOST, "host/measure/kernels.py")]
 
 
 def _calls(device: Connection, id: str, *, short_sk: bool = False) -> tuple[dict[str, Json], dict[str, str]]:
@@ -95,29 +100,32 @@ def _with_rng_noise(variant: Variant, impl: str) -> dict[str, Json]:
         return figures | {"noise": _kernels(device, scheme, 1)["noise"]}
 
 
-def timeline(scheme: str) -> Json:
+def timeline(scheme: str, butterflies: int | None) -> Json:
     from kemsoc.host.measure.profile import recording  # late: Amaranth is slow to load
 
-    return {"calls": [asdict(call) for call in recording.record(SCHEMES[scheme])]}
+    return {"calls": [asdict(call) for call in recording.record(SCHEMES[scheme], butterflies)]}
 
 
-def timeline_reads(scheme: str) -> cache.Inputs:
-    return [*SIM.sources("accel"), *cache.sources(*_HOST, "sim/activity.py", "host/measure/profile")]
+def timeline_reads(scheme: str, butterflies: int | None) -> cache.Inputs:
+    return [
+        *_record(SIM.name, butterflies).sources("accel"),
+        *cache.sources(*_HOST, "sim/activity.py", "host/measure/profile"),
+    ]
 
 
-def area() -> Json:
+def area(butterflies: int | None) -> Json:
     """As `kemsoc area` gives it, with the chip's capacity."""
     # Late, since only this job needs them.
     from kemsoc.soc.flow.area import synthesised_area
     from kemsoc.soc.flow.artix7.portable.parts import PARTS
     from kemsoc.soc.flow.boards import Design
 
-    design = Design.default("arty")
+    design = replace(Design.default("arty"), butterflies=butterflies or DEFAULT_BUTTERFLIES)
     capacity = PARTS[design.variant].capacity
     return {**asdict(synthesised_area(design)), "part": design.chip.part, "capacity": asdict(capacity)}
 
 
-def area_reads() -> cache.Inputs:
+def area_reads(butterflies: int | None) -> cache.Inputs:
     """The firmware counts too, since it is in the ROM."""
     own = cache.sources("soc/flow", "host/measure/compare/measurements.py")
-    return [*provenance.inputs("arty"), *build.inputs("litex", "accel", SCHEMES), *own]
+    return [*provenance.inputs("arty"), *build.inputs("litex", "accel", SCHEMES), *own, str(butterflies)]

@@ -26,7 +26,7 @@ def packages() -> dict[str, str]:
     return {name: package_version(name) for name in _PACKAGES}
 
 
-def describe(targets: Iterable[str], tools: dict[str, str]) -> Json:
+def describe(targets: Iterable[str], tools: dict[str, str], butterflies: int) -> Json:
     """The keys are public: they are those of run.json."""
     flags = {target: shlex.join(chain.command) for target in targets if (chain := find_target(target).toolchain)}
     if "sim" in flags:
@@ -38,6 +38,7 @@ def describe(targets: Iterable[str], tools: dict[str, str]) -> Json:
         "machine": f"{platform.system()} on {platform.machine()}",
         "tools": {**tools, "python": platform.python_version(), **packages()},
         "flags": flags,
+        "butterflies": butterflies,
     }
 
 

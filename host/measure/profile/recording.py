@@ -3,17 +3,17 @@
 from kemsoc.errors import DeviceError
 from kemsoc.host.measure.exchange import run_exchange
 from kemsoc.host.measure.profile.timeline import Timeline, timeline_of
-from kemsoc.host.targets import open_device
+from kemsoc.host.targets import choose_gateware, open_device
 from kemsoc.sim.activity import read_calls
 from kemsoc.spec.schemes import Scheme
 from kemsoc.support import drafts
 
 
-def record(scheme: Scheme) -> list[Timeline]:
+def record(scheme: Scheme, butterflies: int | None = None) -> list[Timeline]:
     """Key generation, encapsulation and decapsulation. The coins are fixed, so a profile can be repeated exactly."""
     with drafts.scratch_folder() as folder:
         log = folder / "activity"
-        with open_device("sim", "accel", activity=log) as device:
+        with open_device(choose_gateware("sim", butterflies), "accel", activity=log) as device:
             for _ in range(2):  # the first exchange warms the instruction cache
                 exchange = run_exchange(device, scheme.id, coins=lambda operation, length: bytes(range(length)))
             calls = read_calls(log)[-3:]

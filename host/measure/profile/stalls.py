@@ -13,9 +13,9 @@ SHORTEST_STALL = 32
 _SAMPLE_LATENCY = 12
 
 # The other hash commands can only wait for the sampler, and that only for room in the arithmetic engine's FIFO.
-_HASHES_WITH_TRANSFER = {HashOp.ABSORB_INPUT, HashOp.LOAD_SEED, HashOp.SEND_SEED, HashOp.REPLACE, HashOp.SEND_KEYSTREAM}
-# The other transfer commands deal in entries, and so with the arithmetic engine.
-_TRANSFERS_WITH_HASH = {TransferOp.READ, TransferOp.PUT_SEED, TransferOp.ENCODE, TransferOp.DITHER, TransferOp.VERDICT}
+_HASHES_WITH_TRANSFER = {HashOp.ABSORB_INPUT, HashOp.LOAD_SEEDS, HashOp.SEND_SEEDS, HashOp.REPLACE}
+# The other transfer commands deal in coefficients, and so with the arithmetic engine.
+_TRANSFERS_WITH_HASH = {TransferOp.MOVE, TransferOp.DITHER, TransferOp.REPORT}
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, TypeVar
 
 from kemsoc.sim.activity import Call
 from kemsoc.soc.accel.activity import ACTIVITY
+from kemsoc.spec.isa import HASH, disassemble
 
 CPU = "cpu"
+HELPER = "helper"  # the second hash engine of the largest size
 POLLING = "poll"  # the one phase in which the CPU does not count as busy
 
 # The units that do the work of each engine's commands.
@@ -35,17 +37,33 @@ class Span:
 
 
 @dataclass(frozen=True)
+class Queued:
+    """A command, and the cycle in which it was queued. The fields are public: they are the keys of the JSON output."""
+
+    cycle: int
+    engine: str
+    command: str
+
+
+@dataclass(frozen=True)
 class Timeline:
     operation: str
     cycles: int
-    commands: dict[str, list[Span]]  # those of each engine, and the phases of the CPU
+    commands: dict[str, list[Span]]  # those of each engine, the helper included, and the phases of the CPU
     busy: dict[str, list[bool]]  # for the CPU and each unit, cycle by cycle
+    program: list[Queued] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Timeline":
         """The inverse of `dataclasses.asdict`."""
         commands = {name: [Span(**span) for span in spans] for name, spans in fields["commands"].items()}
-        return cls(fields["operation"], fields["cycles"], commands, fields["busy"])
+        return cls(
+            fields["operation"],
+            fields["cycles"],
+            commands,
+            fields["busy"],
+            [Queued(**each) for each in fields["program"]],
+        )
 
     def share(self, unit: str) -> float:
         return sum(self.busy[unit]) / self.cycles
@@ -86,11 +104,18 @@ def timeline_of(operation: str, call: Call) -> Timeline:
     return Timeline(
         operation,
         len(pins),
-        {CPU: [Span(*run) for run in runs(phases)], **{engine: commands(engine) for engine in ENGINES}},
+        {CPU: [Span(*run) for run in runs(phases)], **{engine: commands(engine) for engine in (*ENGINES, HELPER)}},
         {
             CPU: [phase != POLLING for phase in phases],
             **{unit: pin(unit) for units in ENGINES.values() for unit in units},
+            # The helper does nothing but sample.
+            "sampling": [any(either) for either in zip(pin("sampling"), pin("helping"), strict=True)],
         },
+        [
+            Queued(cycle, HASH.from_bits(word).engine.name.lower(), disassemble(word))
+            for cycle, value in enumerate(pins)
+            if (word := decoded[value].command)
+        ],
     )
 
 

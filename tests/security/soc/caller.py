@@ -10,6 +10,7 @@ from kemsoc.sim import verilator
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.support import cache, toolchains
 from kemsoc.sw import library
+from tests.extent import BUTTERFLIES
 from tests.security.soc.probe import Probe
 
 _SOURCE = Path(__file__).with_suffix(".c")
@@ -19,10 +20,10 @@ _LINE_BYTES, _GUARD_BYTES = 32, 8
 
 
 def _program(impl, ids):
-    soc, board = verilator.exported_soc(), _SW / "firmware" / "litex"
+    soc, board = verilator.exported_soc(BUTTERFLIES), _SW / "firmware" / "litex"
 
     def make(work):
-        sources = library.generate(impl, work / "library", [SCHEMES[id] for id in ids])
+        sources = library.generate(impl, work / "library", [SCHEMES[id] for id in ids], butterflies=BUTTERFLIES)
         includes = [f"-I{folder}" for folder in (*sources.include_dirs, board, soc / "software")]
         files = [*sources.files, *sorted(board.glob("*.S")), _SOURCE]
         objects = [f"{number}.o" for number in range(len(files))]

@@ -15,6 +15,7 @@ from elftools.elf.elffile import ELFFile
 from kemsoc.sim import verilator
 from kemsoc.support import cache
 from kemsoc.sw.firmware.image import Image
+from tests.extent import BUTTERFLIES
 
 CPU, ACCELERATOR = "VexRiscv.", "kemsoc_accelerator."
 REGISTERS = CPU + "RegFilePlugin_regFile"
@@ -36,12 +37,12 @@ _SCHEDULING = re.compile("__V(stl|ico|act|nba|trig|dly)")
 @remember
 def addresses():
     """LiteX's description of the SoC."""
-    return json.loads((verilator.exported_soc() / "software" / "csr.json").read_text())
+    return json.loads((verilator.exported_soc(BUTTERFLIES) / "software" / "csr.json").read_text())
 
 
 @remember
 def _command():
-    gateware = verilator.exported_soc() / "gateware"
+    gateware = verilator.exported_soc(BUTTERFLIES) / "gateware"
     model = verilator.built_model(gateware)
 
     def make(work):

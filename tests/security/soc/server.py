@@ -6,6 +6,7 @@ from kemsoc.host.link.emulator_port import EmulatorPort
 from kemsoc.sim import verilator
 from kemsoc.sim.mailbox import Mailbox
 from kemsoc.spec.schemes import SCHEMES
+from tests.extent import BUTTERFLIES
 from tests.security.soc.probe import Probe
 
 _STORE_CYCLES = 8  # for the CPU to end the store that was seen
@@ -16,7 +17,7 @@ class Server(Probe):
 
     def __init__(self, impl):
         self.impl = impl
-        super().__init__(verilator.built_firmware(impl, verilator.exported_soc()))
+        super().__init__(verilator.built_firmware(impl, verilator.exported_soc(BUTTERFLIES)))
         self.resume()
         self.started = self.snapshot()
 

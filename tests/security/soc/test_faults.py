@@ -9,7 +9,7 @@ from kemsoc.host.link import frames
 from kemsoc.spec.isa import COMMANDS
 from kemsoc.spec.messages import HEADER, Status
 from kemsoc.spec.registers import CONTROL, IDENTITY, MAGIC, STATUS, VERSION, Cause
-from tests.extent import EXHAUSTIVE
+from tests.extent import BUTTERFLIES, EXHAUSTIVE
 from tests.schemes.cases import check_exchange, exchange
 from tests.security.soc import patches
 from tests.security.soc.probe import ACCELERATOR, DMA_FAILS, addresses
@@ -22,9 +22,9 @@ DEVICE_TIMEOUT = 6  # KEMSOC_TIMEOUT
 # What an interrupt handler writes to the accelerator, while the driver is queueing.
 STRAY_WRITES = {
     Cause.UNKNOWN_OPCODE: [("command", 0, 1)],
-    Cause.BAD_OPERAND: [("command", COMMANDS["READ"].encode(units=0), 1)],
-    Cause.QUEUE_FULL: [("command", COMMANDS["NTT"].encode(), 160)],
-    Cause.OUTSIDE_WINDOW: [("address", 0x100, 1), ("command", COMMANDS["READ"].encode(units=1), 1)],
+    Cause.BAD_OPERAND: [("command", COMMANDS["MOVE"].encode(length=0), 1)],
+    Cause.QUEUE_FULL: [("command", COMMANDS["NTT"].encode(count=1), 160)],
+    Cause.OUTSIDE_WINDOW: [("address", 0x100, 1), ("command", COMMANDS["MOVE"].encode(length=32), 1)],
     Cause.OUT_OF_ORDER: [("begin", 0, 1)],
     Cause.ABORTED: [("control", CONTROL.const({"abort": 1}).as_bits(), 1)],
 }
@@ -33,10 +33,10 @@ STRAY_WRITES = {
 def disturb(server, call, cause):
     """Books the fault for a moment when the accelerator holds secrets."""
     if cause is Cause.BUS_ERROR:
-        server.into(call.function, 500, lambda: server.put(DMA_FAILS, 1))
-        server.at("failure", lambda: server.put(DMA_FAILS, 0))
+        server.into(call.function, 250, lambda: server.put(DMA_FAILS, 1))
+        server.at("finish_slowly", lambda: server.put(DMA_FAILS, 0))
     else:
-        server.into(call.function, 150, lambda: patches.write_astray(server, STRAY_WRITES[cause]))
+        server.into(call.function, 100, lambda: patches.write_astray(server, STRAY_WRITES[cause]))
 
 
 def check_recovery(server):
@@ -48,7 +48,7 @@ def check_fault(server, call, cause, plant=lambda: None):
 
     def prepare():
         disturb(server, call, cause)
-        server.at("failure", lambda: causes.append(STATUS.from_bits(server.register(11)).cause))
+        server.at("finish_slowly", lambda: causes.append(STATUS.from_bits(server.register(14)).cause))
         plant()
 
     first, second = twin_runs(server, call, prepare)
@@ -69,7 +69,7 @@ def test_a_bus_that_never_answers_dma(server):
     """The driver waits two million cycles, so only the whole run has a twin."""
 
     def prepare():
-        server.into(DECAPS.function, 1500, lambda: server.stall(dma=100))
+        server.into(DECAPS.function, 250, lambda: server.stall(dma=100))
         server.at("link_send", server.stall)
 
     runs = twin_runs(server, DECAPS, prepare) if EXHAUSTIVE else [observe(server, DECAPS, DECAPS.inputs, prepare)]
@@ -110,7 +110,7 @@ def cut_short(server, call, delay, how, plant=lambda: None):
 @pytest.mark.parametrize("how", ["trap", "reset"])
 @pytest.mark.parametrize(
     ("impl", "call", "delay"),
-    [("accel", KEYGEN, 400), ("accel", KEYGEN, 900), ("accel", DECAPS, 2000), ("c", DECAPS, 30_000)],
+    [("accel", KEYGEN, 400), ("accel", KEYGEN, 800), ("accel", DECAPS, 1100), ("c", DECAPS, 30_000)],
     ids=str,
 )
 def test_a_restart_in_a_call_leaves_no_secret(servers, impl, call, delay, how):
@@ -120,7 +120,7 @@ def test_a_restart_in_a_call_leaves_no_secret(servers, impl, call, delay, how):
 
 
 def test_the_server_reports_a_trap_in_a_call_and_goes_on(server):
-    cut_short(server, KEYGEN, 900, "trap")
+    cut_short(server, KEYGEN, 800, "trap")
     server.resume()
     (notice,) = frames.Decoder().feed(server.received())
     assert HEADER.unpack_from(notice)[1] == Status.TRAP
@@ -140,7 +140,7 @@ def stuck_status(server, function, *, found, rom=None):
     flush, nop = map(patches.assemble, (patches.FLUSH_DATA_CACHE, "nop"))
     cpu.mem_write(0, (rom or server.image.rom).replace(flush, nop))
     words = {
-        base: IDENTITY.const({"magic": MAGIC, "version": VERSION}).as_bits(),
+        base: IDENTITY.const({"magic": MAGIC, "version": VERSION, "butterflies": BUTTERFLIES}).as_bits(),
         patches.register_address("status"): STATUS.const({"busy": 1}).as_bits(),
         symbols["kemsoc_private_device"]: base if found else symbols["absent"],
     }
@@ -166,7 +166,7 @@ def test_no_wait_of_the_driver_is_unbounded(server):
 
 @pytest.mark.parametrize(
     ("function", "code", "finding"),
-    [("failure", "li a0, 0; ret", "no error"), ("kemsoc_private_clear_outputs", "ret", "outputs are left")],
+    [("finish_slowly", "li a0, 0; ret", "no error"), ("kemsoc_private_clear_outputs", "ret", "outputs are left")],
 )
 def test_a_driver_that_mishandles_a_fault_is_caught(server, function, code, finding):
     with pytest.raises(AssertionError, match=finding):
@@ -181,7 +181,7 @@ def test_an_accelerator_that_does_not_wipe_after_a_fault_is_caught(server):
         server.at("link_send", lambda: server.put(memory, seeds))
 
     with pytest.raises(AssertionError, match="secrets are left"):
-        check_fault(server, KEYGEN, Cause.BUS_ERROR, lambda: server.into(KEYGEN.function, 500, keep))
+        check_fault(server, KEYGEN, Cause.BUS_ERROR, lambda: server.into(KEYGEN.function, 250, keep))
 
 
 def test_an_accelerator_that_stays_broken_is_caught(server):
@@ -193,7 +193,7 @@ def test_an_accelerator_that_stays_broken_is_caught(server):
 
 @pytest.mark.parametrize("how", ["trap", "reset"])
 def test_a_restart_that_skips_some_ram_is_caught(server, how):
-    first, second = cut_short(server, DECAPS, 2000, how, lambda: patches.remove(server, "clear", "sw zero, 4(t0)"))
+    first, second = cut_short(server, DECAPS, 1100, how, lambda: patches.remove(server, "clear", "sw zero, 4(t0)"))
     assert "sram" in differing(server, first.at_rest, second.at_rest)
 
 

@@ -89,7 +89,7 @@ def test_the_probe_sees_the_secrets_of_a_running_call(server):
     snapshots = []
 
     def look():
-        server.into(DECAPS.function, 2000, lambda: snapshots.append(server.snapshot()))
+        server.into(DECAPS.function, 1300, lambda: snapshots.append(server.snapshot()))
 
     twin_runs(server, DECAPS, look)
     for unit in ("hash.", "arithmetic.", "transfer."):
@@ -114,7 +114,7 @@ LEAKS = {
 def test_a_planted_leak_shows_in_the_trace(server, seen_in):
     base = patches.register_address("identity")
     offsets = {name: patches.register_address(name) - base for name in ("begin", "address", "command")}
-    leak = LEAKS[seen_in].format(read=COMMANDS["READ"].encode(units=1), **offsets)
+    leak = LEAKS[seen_in].format(read=COMMANDS["MOVE"].encode(length=32), **offsets)
     code = f"lw t0, (a3); andi t0, t0, 1; li t1, {base}; {leak}; li a0, 0; ret"
     first, second = (
         observe(server, ENCAPS, (ENCAPS.exchange.pk, coins), lambda: patches.replace(server, ENCAPS.function, code))
@@ -159,7 +159,7 @@ def test_a_secret_that_the_cpu_copies_is_found(server, copy, place):
 
 
 def test_a_secret_planted_in_the_accelerator_is_found(server):
-    memory = ACCELERATOR + "arithmetic.operands.memory"
+    memory = ACCELERATOR + "arithmetic.store.even"
     runs = [
         observe(server, ENCAPS, (pk, coins), lambda c=coins: server.at("link_send", lambda: server.put(memory, c[:1])))
         for pk, coins in islice(ENCAPS.variants(), 2)

@@ -9,7 +9,7 @@ import kemsoc
 from kemsoc.host.checks import self_test
 from kemsoc.host.link.client import UNIT_NAMES
 from kemsoc.sim import verilator
-from kemsoc.soc.accel.features import Features, distributions
+from kemsoc.soc.accel.features import Features
 from kemsoc.spec.messages import Unit
 from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
@@ -17,17 +17,18 @@ from kemsoc.sw.firmware.self_test.answers import checks
 from tests.simulated import FAULT, led_states, power_on
 
 FAULTS = {
-    "transfer.dma.fifo.memory": Unit.DMA,
+    "transfer.dma.reads.memory": Unit.DMA,
+    "transfer.dma.writes.memory": Unit.DMA,
     "hash.seeds.memory": Unit.DMA,
     "to_hash.memory": Unit.DMA,
     "from_hash.memory": Unit.DMA,
+    "transfer.saved.memory": Unit.COMPARISON,
     "unpacked.memory": Unit.PACKING,
-    "emitted.memory": Unit.PACKING,
-    "arithmetic.even.memory": Unit.NTT,
-    "arithmetic.odd.memory": Unit.NTT,
-    "arithmetic.twiddles": Unit.PACKING,  # which also holds the factor 1
-    "arithmetic.operands.memory": Unit.PRODUCT,
-    "samples.memory": Unit.SAMPLER,
+    "output.memory": Unit.PACKING,
+    "arithmetic.store.even": Unit.NTT,
+    "arithmetic.store.odd": Unit.NTT,
+    "arithmetic.twiddles": Unit.NTT,
+    "sampled.memory": Unit.SAMPLER,
     "transfer.columns.memory.memory": Unit.MESSAGE_CODING,
 }
 
@@ -57,10 +58,10 @@ def test_a_wrong_answer_is_named(unit, tmp_path):
 
 
 def test_a_fault_after_power_on_is_found_on_request_and_then_all_work_is_refused():
-    with power_on(fault="arithmetic.operands.memory", late_fault=True) as device:
-        with refusal(Unit.PRODUCT):
+    with power_on(fault="sampled.memory", late_fault=True) as device:
+        with refusal(Unit.SAMPLER):
             list(self_test.run(device, []))
-        with refusal(Unit.PRODUCT):
+        with refusal(Unit.SAMPLER):
             device.kem("ml-kem-512").keygen(bytes(64))
 
 
@@ -83,6 +84,6 @@ def test_the_checks_cover_what_a_build_has_and_ask_for_nothing_else(ids):
     assert schemes_of(~Unit(0)) <= set(schemes)
     for unit in (Unit.NTT, Unit.PRODUCT):
         assert {scheme.ring for scheme in schemes_of(unit)} == set(features.rings)
-    assert set().union(*map(distributions, schemes_of(Unit.SAMPLER | Unit.CHACHA20))) == features.distributions
+    assert Features.of(schemes_of(Unit.SAMPLER | Unit.CHACHA20)).distributions == features.distributions
     assert bool(schemes_of(Unit.CHACHA20)) == features.chacha
     assert bool(schemes_of(Unit.RECONCILIATION)) == features.reconciliation

@@ -14,7 +14,7 @@ Report = dict[str, Any]
 
 # Each is sought in the name and the source of a cell, and the first to be found is its unit.
 _UNITS = {
-    r"kemsoc_accelerator\.\\?hash": "hash engine",
+    r"kemsoc_accelerator\.\\?(hash|helper)": "hash engine",
     r"kemsoc_accelerator\.\\?arithmetic": "arithmetic engine",
     r"kemsoc_accelerator\.\\?transfer": "transfer engine",
     r"kemsoc_accelerator": "queues, FIFOs and control",

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kemsoc.host.measure.profile.stalls import Stall, stalls_of
-from kemsoc.host.measure.profile.timeline import Span, timeline_of
+from kemsoc.host.measure.profile.timeline import Queued, Span, timeline_of
 from kemsoc.host.report.perfetto import trace_json
 from kemsoc.host.report.timeline_chart import LEFT, RIGHT, timeline_chart
 from kemsoc.sim.activity import Call
@@ -27,8 +27,9 @@ PINS = {
 COMMANDS = {
     "hash": [(20, 140, HashOp.SAMPLE), (140, 240, HashOp.SAMPLE)],
     "arithmetic": [(12, 150, ArithmeticOp.LOAD), (150, 200, ArithmeticOp.NTT), (200, 300, ArithmeticOp.ADD)],
-    "transfer": [(250, 300, TransferOp.UNPACK), (300, 350, TransferOp.PUT_SEED)],
+    "transfer": [(250, 300, TransferOp.UNPACK), (300, 350, TransferOp.MOVE)],
 }
+COMMANDS_QUEUED = {11: 0x0100_0282, 14: 0x0002_0203}
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +40,7 @@ def timeline():
             for number, (start, end, op) in enumerate(commands):
                 if start <= cycle < end:
                     fields[f"{engine}_engine"] = {"op": op, "busy": 1, "count": number % 2}
+        fields["command"] = COMMANDS_QUEUED.get(cycle, 0)
         return ACTIVITY.const(fields).as_bits()
 
     values = [pins(cycle) for cycle in range(CYCLES)]
@@ -53,6 +55,13 @@ def test_commands_and_phases(timeline):
     assert timeline.commands["cpu"] == [Span(*phase) for phase in phases]
 
 
+def test_the_program(timeline):
+    assert timeline.program == [
+        Queued(11, "arithmetic", "LOAD slot=0 count=1 source=SAMPLED output"),
+        Queued(14, "transfer", "MOVE origin=MEMORY to_hash length=32"),
+    ]
+
+
 def test_shares(timeline):
     assert timeline.share("cpu") == 80 / CYCLES
     assert timeline.share("sampling") == 84 / CYCLES
@@ -65,7 +74,7 @@ def test_stalls_and_their_causes(timeline):
         Stall("arithmetic", "LOAD", 12, 88, "hash", ("SAMPLE",)),
         Stall("hash", "SAMPLE", 140, 60, "arithmetic", ("NTT", "LOAD")),
         Stall("arithmetic", "ADD", 200, 60, "transfer", ("UNPACK",)),
-        Stall("transfer", "PUT_SEED", 300, 40, "hash", ()),
+        Stall("transfer", "MOVE", 300, 40, "hash", ()),
     ]
 
 

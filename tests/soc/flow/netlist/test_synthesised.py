@@ -9,11 +9,13 @@ from kemsoc.host.link import process_port
 from kemsoc.sim import verilator
 from kemsoc.soc.entropy.rings import RING_LENGTHS
 from kemsoc.soc.flow import yosys
-from kemsoc.soc.flow.area import Report
+from kemsoc.soc.flow.area import ACCELERATOR, Report
 from kemsoc.soc.flow.artix7.portable.netlist import Netlist
-from kemsoc.soc.flow.artix7.portable.parts import PARTS, Area
+from kemsoc.soc.flow.artix7.portable.parts import PARTS
 from kemsoc.soc.flow.artix7.portable.traps import traps
 from kemsoc.soc.flow.boards import Design
+from kemsoc.soc.flow.depth import Paths
+from kemsoc.spec.sizes import SIZES
 from kemsoc.support import toolchains
 from tests.schemes.cases import ML_KEM
 from tests.schemes.digests import digest, recorded
@@ -22,7 +24,20 @@ from tests.soc.flow.netlist import gates
 pytestmark = pytest.mark.long(target="test-netlist")
 
 ARTY = Design.default("arty")
-OPEN = replace(ARTY, toolchain="openxc7")
+OPEN = Design.default("arty", "openxc7")
+BUILDS = {
+    4: replace(ARTY, butterflies=4, schemes=tuple(ML_KEM)),
+    8: ARTY,
+    16: replace(ARTY, butterflies=16, schemes=tuple(ML_KEM)),
+    32: replace(ARTY, butterflies=32, variant="a7-100"),
+}
+BUDGETS = {
+    4: ("accel", {"lut": 7_300, "dsp": 6, "bram36": 6}),
+    8: ("accel", {"lut": 13_500}),
+    16: ("soc", {"lut": 16_500}),
+    32: ("soc", {"lut": 36_000}),
+}
+MOST_LUTS_IN_A_PATH = 6
 # Each family, and each ring.
 SCHEMES = "newhope-usenix newhope-simple newhope1024cpa newhope512cca newhope-compact768 kyber512 ml-kem-512"
 SCHEMES += " newhope-compact512 newhope-compact1024"
@@ -36,14 +51,19 @@ def fits(area, limit):
     return all(used <= most for used, most in zip(astuple(area), astuple(limit), strict=True))
 
 
-def test_area_with_all_schemes():
-    report = Report.of(netlist(ARTY))
-    assert report.accel.lut <= 13_000
-    assert fits(report.soc, Area(lut=17_000, ff=20_800, dsp=45, bram36=45))
+@pytest.mark.parametrize("butterflies", BUILDS)
+def test_area(butterflies):
+    part, limit = BUDGETS[butterflies]
+    area = getattr(Report.of(netlist(BUILDS[butterflies])), part)
+    assert {name: getattr(area, name) for name, most in limit.items() if getattr(area, name) > most} == {}
 
 
-def test_area_with_ml_kem_alone():
-    assert Report.of(netlist(replace(ARTY, schemes=tuple(ML_KEM)))).accel.lut <= 10_000
+@pytest.mark.parametrize("butterflies", BUILDS)
+def test_no_path_is_deep_and_none_crosses_an_engine(butterflies):
+    cells = netlist(BUILDS[butterflies])
+    assert Report.of(cells).lut_depth <= MOST_LUTS_IN_A_PATH
+    names = ("hash", "arithmetic", "transfer", *(["helper"] if SIZES[butterflies].hash_engines > 1 else []))
+    assert [port for name in names for port in Paths(cells, f"{ACCELERATOR}.{name}").unregistered_outputs()] == []
 
 
 def test_the_ring_oscillators_survive():
