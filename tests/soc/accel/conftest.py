@@ -1,15 +1,16 @@
 import pytest
 
-from tests.soc.accel.bench import build
 from tests.soc.accel.bench.bench import Bench
-
-
-@pytest.fixture(scope="session")
-def library():
-    return build.library()
+from tests.soc.accel.sweep.probe import Probes
 
 
 @pytest.fixture
-def bench(library):
-    with Bench(library) as bench:
+def bench(features):
+    """`features` is a parameter of the test, from `bench/configurations.py`."""
+    with Bench(features) as bench:
         yield bench
+
+
+@pytest.fixture(scope="session")
+def probes():
+    return Probes()

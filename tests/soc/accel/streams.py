@@ -1,11 +1,11 @@
-"""Runs a unit in Amaranth's simulator, and feeds and drains its streams with random stalls."""
+"""Runs a unit in Amaranth's simulator, and feeds its streams with random gaps."""
 
 import random
 
 from amaranth import ClockDomain, Module, Value
 from amaranth.sim import Simulator
 
-PATIENCE = 1000  # cycles in which nothing moves
+PATIENCE = 1000  # cycles
 
 
 def simulate(unit, testbench, *processes):
@@ -34,33 +34,43 @@ async def pulse(ctx, signal):
     ctx.set(signal, 0)
 
 
-async def exchange(ctx, i, items, o, count, *, seed=0, stalls=True, surplus=False):
-    """Feeds `items` to `i`, and returns `count` payloads of `o`, as integers. With `surplus`, items may be left over.
+async def until(ctx, condition):
+    """Returns how many cycles it has waited."""
+    for cycle in range(PATIENCE):
+        if ctx.get(condition):
+            return cycle
+        await ctx.tick()
+    raise AssertionError(f"{condition!r} never holds")
 
-    Each side stalls for stretches of random length, so that a unit runs full, dry and at full speed.
-    """
-    rng, fed, results, waited = random.Random(seed), 0, [], 0
-    offering, offer_rate, take_rate = False, 1, 1
-    while len(results) < count or (fed < len(items) and not surplus):
-        if stalls and rng.random() < 0.05:
-            offer_rate, take_rate = rng.choices((0.3, 0.7, 1, 1), k=2)
-        if not offering and fed < len(items):
-            offering = rng.random() < offer_rate
-            # What is not valid must not matter.
-            ctx.set(Value.cast(i.payload), items[fed] if offering else rng.getrandbits(len(Value.cast(i.payload))))
-        taking = len(results) < count and rng.random() < take_rate
-        ctx.set(i.valid, offering)
-        ctx.set(o.ready, taking)
-        *_, ready, valid, payload = await ctx.tick().sample(i.ready, o.valid, Value.cast(o.payload))
-        waited += 1
-        if offering and ready:
-            fed, offering, waited = fed + 1, False, 0
-        if taking and valid:
+
+def pace(seed):
+    """For each cycle, whether to act in it. Slow stretches alternate with ones at full speed."""
+    rng = random.Random(seed)
+    while True:
+        rate = rng.choice((0.3, 0.7, 1, 1))
+        for _ in range(rng.randint(1, 40)):
+            yield rng.random() < rate
+
+
+async def flow_through(ctx, unit, items, latency):
+    """Feeds `items` to `unit.i` with gaps, and returns what `unit.o` gives until `latency` cycles after the last."""
+    rng, paces, results = random.Random(0), pace(len(items)), []
+
+    async def cycle(item):
+        ctx.set(unit.i.valid, item is not None)
+        # What is not valid must not matter.
+        ctx.set(Value.cast(unit.i.payload), rng.getrandbits(len(Value.cast(unit.i.payload))) if item is None else item)
+        *_, valid, payload = await ctx.tick().sample(unit.o.valid, Value.cast(unit.o.payload))
+        if valid:
             results.append(payload)
-            waited = 0
-        assert waited < PATIENCE, f"stuck after {fed} items in and {len(results)} out"
-    ctx.set(i.valid, 0)
-    ctx.set(o.ready, 0)
+
+    for item in items:
+        while not next(paces):
+            await cycle(None)
+        await cycle(item)
+    for _ in range(latency):
+        await cycle(None)
+    ctx.set(unit.i.valid, 0)
     return results
 
 

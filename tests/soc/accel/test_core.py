@@ -1,136 +1,235 @@
-"""Random programs on the whole accelerator, against the model. They look for hazards between commands."""
+"""Programs on the whole accelerator, against the model. They look for hazards between commands."""
 
 import pytest
 
 from kemsoc.model import codec
-from kemsoc.soc.accel.core import QUEUE_DEPTH
-from kemsoc.spec.isa import COMMANDS, HASH, Action, Batch, Distribution, Engine, Factor, Source
-from kemsoc.spec.schemes import KYBER, RINGS
+from kemsoc.soc.accel.capacities import QUEUE_DEPTH
+from kemsoc.spec.isa import (
+    COMMANDS,
+    HASH,
+    OPCODE_BITS,
+    SAMPLINGS,
+    SLOT_COEFFICIENTS,
+    Distribution,
+    Engine,
+    Function,
+    Origin,
+    Recipient,
+    Source,
+    Suffix,
+    Vector,
+)
+from kemsoc.spec.schemes import KYBER, NEWHOPE1024, SEED_BYTES
 from tests.soc.accel.bench.bench import Timing
-from tests.soc.accel.bench.generator import CAPACITY, random_program
+from tests.soc.accel.bench.configurations import EVERY, LARGEST, THOROUGH, on, on_each_ring
+from tests.soc.accel.bench.generator import distributions, random_program, room
 from tests.soc.accel.bench.program import Program
 
-EVERY_RING = pytest.mark.parametrize("ring", RINGS, ids=lambda ring: ring.name)
+
+def engine_of(command):
+    return HASH.from_bits(command[0]).engine
 
 
-@EVERY_RING
-@pytest.mark.parametrize("seed", range(20))
-def test_random_program(bench, ring, seed):
-    program = random_program(ring, seed, steps=80)
-    bench.check(program)
-    bench.check(program, Timing.drawn(seed))
+@on_each_ring(EVERY)
+def test_random_programs(bench, features, ring):
+    for seed in range(16 if features in THOROUGH or len(features.rings) == 1 else 4):
+        program = random_program(features, ring, seed, steps=80)
+        bench.check(program)
+        bench.check(program, Timing.drawn(seed))
 
 
 def test_random_programs_use_every_command():
-    words = {word for seed in range(8) for word, _ in random_program(RINGS[1], seed, steps=80).commands}
-    opcode = 2 ** (HASH["op"].offset + HASH["op"].width) - 1
-    assert {word & opcode for word in words} == {command.encode() for command in COMMANDS.values()}
+    programs = (random_program(LARGEST, NEWHOPE1024, seed, steps=80) for seed in range(4))
+    opcodes = {word % 2**OPCODE_BITS for program in programs for word, _ in program.commands}
+    assert opcodes == {command.encode() for command in COMMANDS.values()}
 
 
-def test_rings_follow_each_other_without_a_reset(bench):
-    for seed, ring in enumerate((*RINGS, *RINGS[::-2], *RINGS[::2])):
-        bench.check(random_program(ring, seed, steps=20), Timing.drawn(seed))
+@on(THOROUGH)
+def test_rings_follow_each_other_without_a_reset(bench, features):
+    rings = features.rings
+    for seed, ring in enumerate((*rings, *rings[::-2], *rings[::2])):
+        bench.check(random_program(features, ring, seed, steps=20), Timing.drawn(seed))
 
 
-@EVERY_RING
+@on_each_ring(THOROUGH)
 @pytest.mark.parametrize("order", [list(Engine), list(Engine)[::-1]], ids=["hash_first", "transfer_first"])
-def test_engines_need_not_get_their_commands_in_turn(bench, ring, order):
-    program = random_program(ring, 100)
-    program.commands.sort(key=lambda command: order.index(HASH.from_bits(command[0]).engine))
+def test_engines_need_not_get_their_commands_in_turn(bench, features, ring, order):
+    program = random_program(features, ring, 100, steps=25)
+    program.commands.sort(key=lambda command: order.index(engine_of(command)))
     bench.check(program, Timing(longest_delay=100))
 
 
-@EVERY_RING
-def test_every_fifo_of_entries_runs_full(bench, ring):
-    """The entries go from the sampler through the emitted FIFO, and the transfer engine starts last."""
-    program = Program(ring)
-    count = (CAPACITY["samples"] + CAPACITY["emitted"]) // program.model.blocks + 2
-    for nonce in range(count):
-        distribution = list(Distribution)[nonce % len(Distribution)]
-        program.add("SAMPLE", distribution=distribution, extra=1, byte0=nonce, batch=list(Batch)[nonce % len(Batch)])
-        program.add("ADD", source=Source.SAMPLER, emit=1)
-    for _ in range(count):
-        program.write_emitted()
-    # Then the other way round: the arithmetic engine starts last.
-    unpacked = CAPACITY["unpacked"] // program.model.blocks + 2
-    for _ in range(unpacked):
-        program.add("UNPACK", program.reserve(ring.packed_bytes), blocks=program.model.blocks, width=ring.bits)
-    for _ in range(unpacked):
-        program.add("ADD", source=Source.UNPACKER)
-    program.add("SCALE", emit=1)
-    program.write_emitted()
-    bench.check(program, Timing(pauses=((2 * count, 20_000), (3 * count + unpacked, 30_000))))
+@on_each_ring(EVERY)
+def test_the_fifos_of_samples_run_full(bench, features, ring):
+    """Each distribution fills one before the arithmetic engine starts, which takes it all into a sum of products."""
+    holds = room(features)
+    for source, name in ((Source.SAMPLED, "SAMPLE"), (Source.SAMPLED_AHEAD, "SAMPLE_AHEAD")):
+        for distribution in distributions(features, ring) if source in features.sources else ():
+            how = SAMPLINGS[distribution]
+            if how.function is None and source is Source.SAMPLED_AHEAD:
+                continue
+            program = Program(ring)
+            program.load_seed(0, bytes(range(SEED_BYTES)))
+            program.feed("NTT", range(ring.n), slot=Vector.OPERANDS, prepare=1)
+            for outer in range(holds[source.name.lower()] // 4 + 2):
+                fields = {"suffix": Suffix.INNER_OUTER, "inner": outer, "outer": outer}
+                program.add(name, distribution=distribution, hashes=1024 // how.coefficients, **fields)
+            filled = len(program.commands)
+            while len(program.model.source(source)) >= program.model.blocks:
+                program.add("MULTIPLY", other=Vector.OPERANDS, source=source)
+            program.write_slot(0)
+            bench.check(program, Timing(rests=(filled,)))
 
 
-@EVERY_RING
-def test_any_arithmetic_command_may_follow_any_other_without_a_gap(bench, ring):
-    passes = [("NTT", {}), ("INTT", {}), ("KEEP", {}), ("SCALE", {"factor": Factor.MU, "scrambled": 1})]
-    passes += [(name, {"source": Source.SAMPLER}) for name in ("ADD", "MULTIPLY")]
-    for first in passes:
-        program = Program(ring)
-        program.add("SAMPLE", distribution=Distribution.BINOMIAL8)
-        program.add("KEEP_STREAM", source=Source.SAMPLER)
-        for second in passes:
-            for nonce, (_, fields) in enumerate((first, second)):
-                if "source" in fields:
-                    program.add("SAMPLE", distribution=Distribution.BINOMIAL2, extra=1, byte0=nonce)
-            for name, fields in (("NTT", {}), ("NTT", {}), first, second):  # the sampler gets ahead meanwhile
-                program.add(name, **fields)
-        program.add("SCALE", emit=1)
-        program.write_emitted()
-        bench.check(program)
+@on_each_ring(EVERY)
+def test_the_fifos_of_the_transfer_engine_run_full(bench, features, ring):
+    """First the arithmetic engine starts last, and then the transfer engine."""
+    program, holds = Program(ring), room(features)
+    blocks = program.model.blocks
+    inputs, outputs = (holds[name] // blocks + 3 for name in ("unpacked", "output"))
+    for number in range(inputs):
+        data = codec.pack(ring.bits, [(number + 3) * index % ring.q for index in range(ring.n)])
+        program.add("UNPACK", program.place(data), blocks=blocks, width=ring.bits)
+    unpacked = len(program.commands)
+    for number in range(inputs):
+        program.add("ADD", source=Source.UNPACKED, output=number >= inputs - outputs)
+    added = len(program.commands)
+    while program.model.output:
+        program.write_output()
+    bench.check(program, Timing(rests=(unpacked, added)))
 
 
-@EVERY_RING
-def test_an_operand_kept_right_after_forget_survives_the_wipe(bench, ring):
-    program = Program(ring)
-    for slot in [*range(len(program.model.operands)), 0]:
-        for nonce in range(2):
-            program.add("SAMPLE", distribution=Distribution.BINOMIAL8, extra=2, byte0=nonce, byte1=slot)
-        program.add("NTT")  # lets the sampler get ahead, so that the rest comes without a gap
-        program.add("KEEP", slot=len(program.model.operands) - 1)
-        program.add("FORGET")
-        program.add("KEEP_STREAM", source=Source.SAMPLER, slot=slot)
-        program.add("MULTIPLY", source=Source.SAMPLER, slot=slot)
-        program.add("FORGET")
-        program.add("SCALE", emit=1)
-        program.write_emitted()
+@on(EVERY)
+def test_the_fifos_of_bytes_run_full(bench, features):
+    program, holds = Program(KYBER), room(features)
+    length = SEED_BYTES * (holds["to_hash"] // 2 + 4)
+    for _ in range(2):
+        program.add("MOVE", program.reserve(length), length=length, to_hash=1)
+    moved = len(program.commands)
+    for seed in range(2):
+        program.add("ABSORB_INPUT", function=Function.SHA3_512, length=length)
+        program.add("FINISH", seed=seed)
+        program.add("SQUEEZE", seed=seed + 2)
+    for _ in range(3):
+        program.add("SEND_SEEDS", count=7)
+    sent = len(program.commands)
+    assert len(program.model.from_hash) > 2 * holds["from_hash"]
+    program.write("MOVE", origin=Origin.HASH, length=SEED_BYTES * len(program.model.from_hash))
+    # Nobody else can make room among the saved bytes, so they go only up to what is promised.
+    length = SEED_BYTES * holds["saved"]
+    program.add("MOVE", program.reserve(length), length=length, save=1)
+    program.write("MOVE", origin=Origin.SAVED, length=length)
+    bench.check(program, Timing(rests=(moved, sent)))
+
+
+@on(EVERY)
+def test_hashes_of_every_length_up_to_several_blocks(bench, features):
+    for function in (Function.SHA3_256, Function.SHA3_512, Function.SHAKE256):
+        for prefixed in range(1 + features.prefixes):
+            program = Program(KYBER)
+            for units in range(19):  # both rates are odd numbers of lanes, so a message ends in each lane
+                if units:
+                    length = SEED_BYTES * units
+                    program.add("MOVE", program.reserve(length), length=length, to_hash=1)
+                    program.add("ABSORB_INPUT", function=function, length=length, with_byte=prefixed, byte=0xA5)
+                program.add("FINISH", function=function, with_byte=units % 2, byte=0x5A)
+                program.write_seed(0)
+            bench.check(program)
+
+
+def changed(data, index):
+    """With one bit flipped in that byte, if there is one."""
+    return bytes(byte ^ (position == index) << position % 8 for position, byte in enumerate(data))
+
+
+def replaced(bench, program):
+    """Whether a comparison in the program has differed."""
+    program.load_seed(7, b"rejected" * 4)
+    program.add("REPORT")
+    program.add("REPLACE", seed=6, other=7)
+    result = program.write_seed(6)
     bench.check(program)
+    assert not bench.status.rejected
+    return bench.memory[result] == b"rejected" * 4
 
 
-@pytest.mark.parametrize("action", [Action.COMPARE, Action.REQUIRE])
-def test_a_comparison_misses_no_byte(bench, action):
-    key, other, compared = (bytes(range(first, first + 32)) for first in (0, 32, 64))
-    for index in range(len(compared)):
+@on(EVERY)
+def test_a_comparison_of_bytes_misses_none(bench):
+    compared = bytes(range(64, 128))
+    for index in (None, *range(len(compared))):
         program = Program(KYBER)
-        for seed, value in enumerate((key, other, compared)):
-            program.load_seed(seed, value)
-        program.reserve(index // 4)
-        changed = bytes(byte ^ (position == index) << index % 8 for position, byte in enumerate(compared))
-        program.add("SEND_SEED", seed=2)
-        program.add("PUT_SEED", program.place(changed), action=action)
-        program.add("VERDICT")
-        program.add("REPLACE", seed=0, other=1)
-        result = program.write_seed(0)
-        status = bench.run(program)
-        assert (bench.memory[result], status.rejected) == ((other, 0) if action is Action.COMPARE else (key, 1))
+        program.read(compared, to_hash=1)
+        program.add("LOAD_SEEDS", count=2)
+        program.reserve(index or 0)
+        program.read(changed(compared, index), save=1)
+        program.add("SEND_SEEDS", count=2)
+        program.add("MOVE", origin=Origin.HASH, length=len(compared), compare=1)
+        assert replaced(bench, program) == (index is not None)
 
 
-@EVERY_RING
-def test_check_finds_q_in_any_lane(bench, ring):
-    for position in (None, 0, 1, 2, 3, 1022, 1023):
+@on(EVERY)
+def test_a_comparison_of_packed_fields_misses_no_byte(bench, features):
+    """Of each width, the first bytes and the last. Every byte of the narrowest."""
+    x = [index * 13 for index in range(KYBER.n)]
+    for coding, width in features.packings(KYBER):
+        length = KYBER.n * width // 8
+        for index in (None, *(range(length) if width == 1 else (0, length // 2, length - 5, length - 1))):
+            program = Program(KYBER)
+            program.feed("LOAD", x, output=1)
+            fields = {"coding": coding, "width": width, "blocks": 1}
+            program.read(changed(program.preview("PACK", **fields).last_bytes, index), save=1)
+            program.add("PACK", compare=1, **fields)
+            assert replaced(bench, program) == (index is not None)
+
+
+@on(EVERY)
+def test_a_comparison_with_nothing_saved_differs(bench):
+    program = Program(KYBER)
+    program.model.saved.append(b"nothing!" * 4)
+    program.add("SEND_SEEDS")
+    program.add("MOVE", origin=Origin.HASH, length=SEED_BYTES, compare=1)
+    assert replaced(bench, program)
+
+
+@on(EVERY)
+@pytest.mark.parametrize("name", ["FINISH", "SQUEEZE"])
+def test_a_check_of_a_digest_misses_no_byte(bench, name):
+    def hashed(program, recipient):
+        program.add("ABSORB_SEED", function=Function.SHA3_512)
+        if name == "SQUEEZE":
+            program.add("FINISH", seed=2)
+        program.add(name, seed=1, recipient=recipient)
+        return program
+
+    digest = hashed(Program(KYBER), Recipient.SEED).model.seeds[1]
+    for index in (None, *range(SEED_BYTES)):
+        program = Program(KYBER)
+        program.load_seed(1, changed(digest, index))
+        assert bench.run(hashed(program, Recipient.CHECK)).rejected == (index is not None)
+
+
+@on_each_ring(EVERY)
+def test_check_finds_q_in_any_lane(bench, features, ring):
+    count, lanes = 4 * SLOT_COEFFICIENTS, features.size.codec_lanes
+    for position in (None, *range(lanes), count - lanes, count - 1):
         program = Program(ring)
-        entries = [ring.q - (index != position) for index in range(1024)]
-        program.add("CHECK", program.place(codec.pack(ring.bits, entries)), blocks=4, width=ring.bits)
+        coefficients = [ring.q - (index != position) for index in range(count)]
+        program.add("UNPACK", program.place(codec.pack(ring.bits, coefficients)), blocks=4, width=ring.bits, check=1)
         assert bench.run(program).rejected == (position is not None)
 
 
-def test_a_queue_holds_as_many_commands_as_it_promises(bench):
+@on(THOROUGH)
+@pytest.mark.parametrize("engine", Engine)
+def test_a_queue_holds_as_many_commands_as_it_promises(bench, engine):
     program = Program(KYBER)
-    program.load_seed(0, bytes(range(32)))
-    for _ in range(QUEUE_DEPTH - 1):
-        program.add("START")
-    program.write_seed(0)
-    # The hash engine waits for its first command's input until all are queued.
-    program.commands.sort(key=lambda command: HASH.from_bits(command[0]).engine is Engine.TRANSFER)
-    bench.check(program)
+    program.load_seed(0, bytes(range(SEED_BYTES)))
+    program.add("SAMPLE", distribution=Distribution.BINOMIAL2)
+    program.add("LOAD", source=Source.SAMPLED)
+    program.write_slot(0)
+    filler = {Engine.HASH: "FINISH", Engine.ARITHMETIC: "NTT", Engine.TRANSFER: "REPORT"}[engine]
+    queued = [each for each in program.commands if engine_of(each) is engine]
+    for _ in range(QUEUE_DEPTH - sum(1 + (address is not None) for _, address in queued)):
+        program.add(filler)
+    # The engine waits for one of its first commands' input until all are queued.
+    program.commands.sort(key=lambda command: engine_of(command) is not engine)
+    bench.check(program, Timing(paced=False))

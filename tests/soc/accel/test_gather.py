@@ -1,18 +1,23 @@
+# amaranth: UnusedElaboratable=no
 import random
 
 import pytest
-from amaranth.lib import data
 
-from kemsoc.soc.accel.features import BUTTERFLIES
 from kemsoc.soc.accel.gather import Gather
-from tests.soc.accel.streams import exchange, join, simulate
+from tests.soc.accel.streams import flow_through, join, simulate
 
 
-@pytest.mark.parametrize("length", [2, 4])
-def test_parts_join_with_the_first_lowest(length):
-    unit, entries = Gather(data.ArrayLayout(8, length)), random.Random(length).randbytes(50 * BUTTERFLIES)
+@pytest.mark.parametrize("parts", [1, 2, 4])
+def test_parts_join_with_the_first_lowest(parts):
+    unit, items = Gather(8, 8 * parts), random.Random(parts).randbytes(50 * parts)
 
     async def testbench(ctx):
-        assert await exchange(ctx, unit.i, join(8, length, entries), unit.o, 50) == join(8, BUTTERFLIES, entries)
+        assert await flow_through(ctx, unit, items, latency=0) == join(8, parts, items)
 
     simulate(unit, testbench)
+
+
+@pytest.mark.parametrize("word", [12, 24])
+def test_a_word_is_a_power_of_two_of_parts(word):
+    with pytest.raises(ValueError, match="power of two"):
+        Gather(8, word)

@@ -1,22 +1,31 @@
 """The status, the interrupt, and each way in which a program can end early."""
 
 import random
+from functools import cache
 
 import pytest
 
-from kemsoc.soc.accel.core import QUEUE_DEPTH
-from kemsoc.spec.isa import COMMANDS, Action
+from kemsoc.soc.accel.capacities import QUEUE_DEPTH
+from kemsoc.spec.isa import Distribution, Origin, Source, disassemble
 from kemsoc.spec.registers import MAGIC, VERSION, Cause
-from kemsoc.spec.schemes import KYBER, RINGS
+from kemsoc.spec.schemes import KYBER, RINGS, SEED_BYTES
 from tests.soc.accel.bench.bench import Timing
 from tests.soc.accel.bench.build import ORIGIN, SIZE
+from tests.soc.accel.bench.configurations import EVERY, THOROUGH, on, on_each_ring
 from tests.soc.accel.bench.generator import random_program
-from tests.soc.accel.bench.program import Program
+from tests.soc.accel.bench.program import Program, encode
+
+HARMLESS = encode("FINISH")
 
 
-@pytest.fixture(scope="module")
-def program():
-    return random_program(KYBER, 1, steps=30)
+@cache
+def _program(features):
+    return random_program(features, KYBER, 1, steps=30)
+
+
+@pytest.fixture
+def program(features):
+    return _program(features)
 
 
 def assert_fails_and_recovers(bench, cause, program):
@@ -25,24 +34,30 @@ def assert_fails_and_recovers(bench, cause, program):
     bench.check(program)
 
 
-def test_identity_and_status_after_reset(bench):
+@on(EVERY)
+def test_identity_and_status_after_reset(bench, features):
     assert (bench.identity.magic, bench.identity.version) == (MAGIC, VERSION)
+    assert bench.identity.butterflies == features.size.butterflies
     assert bench.status.as_bits() == 0
 
 
+@on(THOROUGH)
 def test_an_empty_program_ends(bench):
     bench.check(Program(KYBER))
 
 
+@on(THOROUGH)
 def test_a_program_is_busy_until_it_is_finished(bench, program):
     bench.queue(program)
-    bench.idle(50_000)
+    bench.rest()
+    bench.idle(5000)
     assert (bench.status.busy, bench.status.done) == (1, 0)
     bench.write("control", finish=1)
     assert bench.wait().done
     assert bench.memory == program.model.memory
 
 
+@on(THOROUGH)
 def test_the_interrupt_follows_done_while_enabled(bench, program):
     bench.run(program)
     assert not bench.interrupt
@@ -62,6 +77,7 @@ def test_the_interrupt_follows_done_while_enabled(bench, program):
     assert (bench.interrupt, bench.status.done) == (False, 0)
 
 
+@on(THOROUGH)
 def test_a_fault_interrupts_too(bench, program):
     bench.write("interrupt", enable=1)
     bench.queue(program)
@@ -70,13 +86,15 @@ def test_a_fault_interrupts_too(bench, program):
     assert bench.interrupt
 
 
+@on(THOROUGH)
 @pytest.mark.parametrize(
     ("word", "cause"),
     [
         (0, Cause.UNKNOWN_OPCODE),
         (2**32 - 1, Cause.UNKNOWN_OPCODE),
-        (COMMANDS["READ"].encode(units=0), Cause.BAD_OPERAND),
-        (COMMANDS["NTT"].encode() | 1 << 31, Cause.BAD_OPERAND),
+        (encode("MOVE", length=0), Cause.BAD_OPERAND),
+        (encode("NTT") | 1 << 31, Cause.BAD_OPERAND),
+        (encode("MOVE", length=1), Cause.UNSUPPORTED),
     ],
 )
 def test_a_bad_command(bench, program, word, cause):
@@ -84,36 +102,48 @@ def test_a_bad_command(bench, program, word, cause):
     bench.write("command", value=word)
     # The driver goes on to the end before it looks, and the first cause must outlast that.
     for _ in range(1000):
-        bench.write("command", value=COMMANDS["START"].encode())
+        bench.write("command", value=HARMLESS)
     bench.write("control", finish=1)
     assert_fails_and_recovers(bench, cause, program)
 
 
+@on(THOROUGH)
 @pytest.mark.parametrize("ring", range(len(RINGS), 8))
 def test_an_unknown_ring(bench, program, ring):
     bench.write("begin", ring=ring)
     assert_fails_and_recovers(bench, Cause.UNSUPPORTED, program)
 
 
-@pytest.mark.parametrize("name", ["LOAD_SEED", "LOAD", "PUT_SEED"])
-def test_a_full_queue(bench, program, name):
-    bench.write("begin", ring=0)
+@on(THOROUGH)
+@pytest.mark.parametrize(
+    "word",
+    [
+        encode("LOAD_SEEDS"),
+        encode("LOAD", source=Source.UNPACKED),
+        encode("LOOP"),
+        encode("SAMPLE", distribution=Distribution.BINOMIAL2, hashes=63),
+    ],
+    ids=disassemble,
+)
+def test_a_full_queue(bench, program, word):
+    bench.write("begin", ring=RINGS.index(KYBER))
     for _ in range(QUEUE_DEPTH + 8):
-        bench.write("command", value=COMMANDS[name].encode())  # which waits for an input
+        bench.write("command", value=word)  # which waits for an input, or for room
     assert_fails_and_recovers(bench, Cause.QUEUE_FULL, program)
 
 
 def move_a_seed(bench, direction, address):
     """Reads or writes 32 bytes. The bench's memory objects to any access outside the window."""
-    bench.write("begin", ring=0)
+    bench.write("begin", ring=RINGS.index(KYBER))
     bench.write("address", value=address)
-    read = [COMMANDS["READ"].encode(units=1)]
-    write = [COMMANDS["SEND_SEED"].encode(), COMMANDS["PUT_SEED"].encode(action=Action.WRITE)]
+    read = [encode("MOVE", length=SEED_BYTES, to_hash=1)]
+    write = [encode("SEND_SEEDS"), encode("MOVE", origin=Origin.HASH, length=SEED_BYTES, to_memory=1)]
     for word in read if direction == "read" else write:
         bench.write("command", value=word)
     bench.write("control", finish=1)
 
 
+@on(EVERY)
 @pytest.mark.parametrize("direction", ["read", "write"])
 def test_the_edges_of_the_window(bench, program, direction):
     end = ORIGIN + SIZE
@@ -125,38 +155,43 @@ def test_the_edges_of_the_window(bench, program, direction):
         assert_fails_and_recovers(bench, Cause.OUTSIDE_WINDOW, program)
 
 
+@on(EVERY)
 @pytest.mark.parametrize("direction", ["read", "write"])
 @pytest.mark.parametrize("bursts", [False, True])
-def test_a_bus_error_on_each_word(bench, program, direction, bursts):
-    for beat in range(9):
+def test_a_bus_error_on_each_word(bench, features, program, direction, bursts):
+    for beat in range(8 * SEED_BYTES // features.bus_bits + 1):
         bench.load(b"", Timing(bursts=bursts, failing_beat=beat))
         move_a_seed(bench, direction, ORIGIN + 1)
         assert_fails_and_recovers(bench, Cause.BUS_ERROR, program)
 
 
+@on(THOROUGH)
 def test_begin_in_a_program(bench, program):
     bench.queue(program)
-    bench.write("begin", ring=0)
+    bench.write("begin", ring=RINGS.index(KYBER))
     assert_fails_and_recovers(bench, Cause.OUT_OF_ORDER, program)
 
 
+@on(THOROUGH)
 def test_a_command_after_finish(bench, program):
-    bench.queue(program)
+    bench.queue(program, count=20)
     bench.write("control", finish=1)
-    bench.write("command", value=COMMANDS["START"].encode())
+    bench.write("command", value=HARMLESS)
     assert_fails_and_recovers(bench, Cause.OUT_OF_ORDER, program)
 
 
+@on(THOROUGH)
 def test_a_command_before_begin(bench, program):
-    bench.write("command", value=COMMANDS["START"].encode())
+    bench.write("command", value=HARMLESS)
     bench.idle(10)
     assert (bench.status.busy, bench.status.cause) == (0, Cause.OUT_OF_ORDER)
     bench.check(program)
 
 
+@on(THOROUGH)
 def test_abort_ends_a_program_that_waits_for_ever(bench, program):
-    bench.write("begin", ring=0)
-    bench.write("command", value=COMMANDS["LOAD_SEED"].encode())
+    bench.write("begin", ring=RINGS.index(KYBER))
+    bench.write("command", value=encode("LOAD_SEEDS"))
     bench.write("control", finish=1)
     bench.idle(5000)
     assert bench.status.busy
@@ -164,13 +199,11 @@ def test_abort_ends_a_program_that_waits_for_ever(bench, program):
     assert_fails_and_recovers(bench, Cause.ABORTED, program)
 
 
-@pytest.mark.parametrize("ring", RINGS, ids=lambda ring: ring.name)
-def test_abort_at_random_moments(bench, ring):
-    rng, program = random.Random(ring.name), random_program(ring, 2, steps=30)
-    bench.check(program)
-    cycles = len(bench.trace)
+@on_each_ring(THOROUGH)
+def test_abort_at_random_moments(bench, features, ring):
+    rng, program = random.Random(ring.name), random_program(features, ring, 2, steps=30)
     for seed in range(10):
-        bench.queue(program, Timing(seed, wait_percent=20))
-        bench.idle(rng.randrange(cycles))
+        bench.queue(program, Timing(seed, wait_percent=20), rng.randint(1, len(program.commands)))
+        bench.idle(rng.randrange(400))
         bench.write("control", abort=1)
         assert_fails_and_recovers(bench, Cause.ABORTED, program)

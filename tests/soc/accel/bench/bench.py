@@ -46,7 +46,7 @@ class Timing:
     bursts: bool = True
     longest_delay: int = 0  # between two writes to the registers
     failing_beat: int = -1  # the word, counted from 0, that gets a bus error
-    pauses: tuple = ()  # pairs: the number of a command, and the cycles that the CPU waits before it
+    rests: tuple = ()  # the numbers of the commands before which the CPU waits until the engines can do no more
     paced: bool = True  # the CPU lets the engines catch up now and then, so that a long program fills no queue
 
     @classmethod
@@ -96,6 +96,10 @@ class Bench:
     def idle(self, cycles):
         self._run(self._handle, cycles, 0)
 
+    def rest(self):
+        """Runs until the engines can do no more."""
+        self._settle(self._handle, _WORKING, _QUIET_CYCLES)
+
     def wait(self):
         """Runs until the accelerator is not busy, and returns the status."""
         self._run(self._handle, CYCLE_LIMIT, STATUS.const({"busy": 1}).as_bits())
@@ -103,16 +107,14 @@ class Bench:
         assert not self.status.busy, "the accelerator hangs"
         return self.status
 
-    def queue(self, program, timing=BRISK):
-        """Loads the program's memory, begins it and queues its commands, but does not finish it."""
+    def queue(self, program, timing=BRISK, count=None):
+        """Loads the program's memory, begins it and queues its commands, or the first `count`, but does not finish it."""
         rng = random.Random(timing.seed)
         self.load(program.initial, timing)
         self.write("begin", ring=RINGS.index(program.ring))
-        pauses = dict(timing.pauses)
-        for number, (word, address) in enumerate(program.commands):
-            self.idle(pauses.get(number, 0))
-            if timing.paced and number and number % _COMMANDS_AT_ONCE == 0:
-                self._settle(self._handle, _WORKING, _QUIET_CYCLES)
+        for number, (word, address) in enumerate(program.commands[:count]):
+            if number in timing.rests or (timing.paced and number and number % _COMMANDS_AT_ONCE == 0):
+                self.rest()
             for register, value in (("address", address), ("command", word)):
                 if value is not None:
                     self.idle(rng.choice((0, rng.randint(0, timing.longest_delay))))

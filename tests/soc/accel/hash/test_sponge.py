@@ -1,72 +1,98 @@
+"""The absorber and the sponge together, against hashlib."""
+
+import hashlib
 import random
+from collections import deque
 
 import pytest
+from amaranth import Module, ResetInserter, Signal
+from amaranth.lib import wiring
 
-from kemsoc.soc.accel.hash.sponge import MESSAGE, RATE_LANES, Sponge
+from kemsoc.soc.accel.hash.absorber import Absorber
+from kemsoc.soc.accel.hash.jobs import DOMAIN_BYTES, MESSAGE_FUNCTIONS, MESSAGE_LANES, RATE_LANES, SAMPLING_LANES
+from kemsoc.soc.accel.hash.sponge import Sponge
 from kemsoc.spec.isa import Function
-from tests.soc.accel.bench.model import DIGEST_BYTES, HASHES
-from tests.soc.accel.streams import exchange, join, pulse, simulate, split
+from tests.soc.accel.hash.blocks import read_block, read_hash
+from tests.soc.accel.streams import join, pace, pulse, simulate, until
+
+EVERY_WIDTH = pytest.mark.parametrize("bits", [32, 64])
+HASHES = {
+    Function.SHA3_256: lambda message, length: hashlib.sha3_256(message).digest()[:length],
+    Function.SHA3_512: lambda message, length: hashlib.sha3_512(message).digest()[:length],
+    Function.SHAKE128: lambda message, length: hashlib.shake_128(message).digest(length),
+    Function.SHAKE256: lambda message, length: hashlib.shake_256(message).digest(length),
+}
 
 
-def items(message):
-    whole, extra = divmod(len(message), 8)
-    lanes = [{"lane": lane} for lane in join(8, 8, message[: 8 * whole])]
-    last = {"lane": int.from_bytes(message[8 * whole :], "little"), "last": 1, "extra": extra}
-    return [MESSAGE.const(item).as_bits() for item in (*lanes, last)]
+class Hasher:
+    def __init__(self, bits, lanes=MESSAGE_LANES):
+        self.absorber, self.sponge, self.reset, m = Absorber(bits, lanes), Sponge(bits, lanes), Signal(), Module()
+        m.submodules += self.absorber, self.sponge
+        wiring.connect(m, self.absorber.o, self.sponge.i)
+        self.unit, self._paces = ResetInserter(self.reset)(m), pace(bits)
+
+    async def absorb(self, ctx, function, message, blocks=1, retry=False):
+        absorber = self.absorber
+        words = deque(join(8, len(absorber.word) // 8, message + bytes([DOMAIN_BYTES[function]])))
+        under_way = deque([None] * Absorber.LATENCY)
+        ctx.set(absorber.function, function)
+        ctx.set(absorber.job, {"blocks": blocks, "retry": retry})
+        while words or any(word is not None for word in under_way):
+            if all(word is None for word in under_way):
+                ctx.set(absorber.announce, 0)
+                await until(ctx, absorber.ready)
+            announcing = bool(words) and ctx.get(absorber.ready) and next(self._paces)
+            under_way.append(words.popleft() if announcing else None)
+            word = under_way.popleft()
+            ctx.set(absorber.announce, announcing)
+            ctx.set(absorber.last, not words)
+            ctx.set(absorber.word, -1 if word is None else word)
+            await ctx.tick()
 
 
-@pytest.mark.parametrize("function", Function)
-def test_messages_that_end_around_the_edge_of_a_block(function):
-    sponge, rate, rng = Sponge(), 8 * RATE_LANES[function], random.Random(function.name)
-    length = DIGEST_BYTES.get(function, 2 * rate + 8)
+@EVERY_WIDTH
+def test_messages_that_end_around_the_edge_of_a_block(bits):
+    hasher, rng = Hasher(bits), random.Random(bits)
 
     async def testbench(ctx):
-        ctx.set(sponge.function, function)
-        for size in (0, 1, 34, rate - 16, rate - 8, rate - 7, rate - 6, rate, rate + 2, 2 * rate - 8, 2 * rate + 1):
-            message = rng.randbytes(size)
-            await pulse(ctx, sponge.start)
-            await pulse(ctx, sponge.claim)
-            lanes = await exchange(ctx, sponge.i, items(message), sponge.o, length // 8, seed=size)
-            assert bytes(split(8, 8, lanes)) == HASHES[function](message, length)
+        for function in MESSAGE_FUNCTIONS:
+            rate, length = 8 * RATE_LANES[function], 32 if function is Function.SHA3_256 else 64
+            for size in (0, rate - 9, rate - 4, rate - 1, rate, 2 * rate + 1):
+                message = rng.randbytes(size)
+                await hasher.absorb(ctx, function, message)
+                assert await read_hash(ctx, hasher.sponge.o, length) == HASHES[function](message, length)
+        await until(ctx, hasher.sponge.idle & hasher.absorber.idle)
 
-    simulate(sponge, testbench)
+    simulate(hasher.unit, testbench)
 
 
-def test_start_clears_the_state_at_any_time():
-    sponge = Sponge()
+@pytest.mark.parametrize(("bits", "lanes"), [(32, MESSAGE_LANES), (64, MESSAGE_LANES), (64, SAMPLING_LANES)])
+def test_several_blocks_of_output(bits, lanes):
+    """The next hash is absorbed first, and must wait its turn however late the reader is. A retry gives one block."""
+    hasher, rng = Hasher(bits, lanes), random.Random(bits)
 
     async def testbench(ctx):
-        for delay in (0, 1, 2, 3, 12, 24, 25, 26, 27, 28):
-            ctx.set(sponge.function, Function.SHAKE128)
-            await pulse(ctx, sponge.start)
-            await pulse(ctx, sponge.claim)
-            await exchange(ctx, sponge.i, items(b"leftovers"), sponge.o, 0)
+        for function, delay in ((Function.SHAKE128, 0), (Function.SHAKE256, 35)):
+            rate, first, second = 8 * RATE_LANES[function], rng.randbytes(34), rng.randbytes(33)
+            await hasher.absorb(ctx, function, first, blocks=3)
+            await hasher.absorb(ctx, function, second, blocks=3, retry=True)
+            assert await read_hash(ctx, hasher.sponge.o, rate, delay) == HASHES[function](first, 3 * rate)
+            assert await read_block(ctx, hasher.sponge.o, rate) == (HASHES[function](second, 3 * rate)[-rate:], True)
+
+    simulate(hasher.unit, testbench)
+
+
+@EVERY_WIDTH
+def test_a_reset_of_one_cycle_clears_the_state_at_any_time(bits):
+    hasher = Hasher(bits)
+
+    async def testbench(ctx):
+        for delay in (0, 1, 2, 3, 25, 26, 27, 28):
+            await hasher.absorb(ctx, Function.SHAKE128, b"leftovers" * 3, blocks=2)
             for _ in range(delay):
                 await ctx.tick()
-            ctx.set(sponge.function, Function.SHA3_256)
-            await pulse(ctx, sponge.start)
-            await pulse(ctx, sponge.claim)
-            lanes = await exchange(ctx, sponge.i, items(b"ab"), sponge.o, 4, stalls=False)
-            assert bytes(split(8, 8, lanes)) == HASHES[Function.SHA3_256](b"ab", 32)
+            await pulse(ctx, hasher.reset)
+            await hasher.absorb(ctx, Function.SHA3_256, b"ab")
+            assert await read_hash(ctx, hasher.sponge.o, 32) == hashlib.sha3_256(b"ab").digest()
 
-    simulate(sponge, testbench)
-
-
-def test_a_block_stays_in_the_buffer_until_the_next_hash_claims_it():
-    sponge, rate = Sponge(), RATE_LANES[Function.SHAKE128]
-
-    async def testbench(ctx):
-        for function, message in ((Function.SHAKE128, b"a"), (Function.SHA3_512, b"b")):
-            ctx.set(sponge.function, function)
-            await pulse(ctx, sponge.start)
-            if function is Function.SHAKE128:
-                await pulse(ctx, sponge.claim)
-            await exchange(ctx, sponge.i, items(message), sponge.o, 0)
-            await ctx.tick().repeat(60)
-        lanes = await exchange(ctx, sponge.i, [], sponge.o, rate)
-        assert bytes(split(8, 8, lanes)) == HASHES[Function.SHAKE128](b"a", 8 * rate)
-        await pulse(ctx, sponge.claim)
-        lanes = await exchange(ctx, sponge.i, [], sponge.o, 8)
-        assert bytes(split(8, 8, lanes)) == HASHES[Function.SHA3_512](b"b", 64)
-
-    simulate(sponge, testbench)
+    simulate(hasher.unit, testbench)

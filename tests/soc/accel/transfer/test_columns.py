@@ -1,4 +1,4 @@
-"""Decode, HelpRec and Rec beside their thresholds, with stalls. `tests/soc/accel/sweep` has the whole ranges."""
+"""Decode, HelpRec and Rec beside their thresholds, with gaps. `tests/soc/accel/sweep` has the whole ranges."""
 
 import random
 
@@ -7,16 +7,16 @@ import pytest
 from kemsoc.model import codec
 from kemsoc.model.codec import MESSAGE_BITS
 from kemsoc.model.reconciliation import help_rec, rec
-from kemsoc.soc.accel.features import ENTRY_BITS, Features
+from kemsoc.soc.accel.features import HINT_BITS, Features
 from kemsoc.soc.accel.transfer.columns import Columns, Mode
-from kemsoc.spec.schemes import KYBER, NEWHOPE1024, RINGS
-from tests.soc.accel.streams import configure, exchange, join, pulse, simulate, split
+from kemsoc.spec.schemes import COMPACT768, NEWHOPE512, NEWHOPE1024, RINGS
+from tests.soc.accel.streams import configure, flow_through, join, pulse, simulate, split, until
 
-DECODING_RINGS = pytest.mark.parametrize("ring", [ring for ring in RINGS if ring != KYBER], ids=lambda ring: ring.name)
+EVERY_WIDTH = pytest.mark.parametrize("butterflies", [4, 8, 32], ids=["2_lanes", "4_lanes", "8_lanes"])
 
 
 def from_columns(columns):
-    return [entry for row in zip(*columns, strict=True) for entry in row]
+    return [each for row in zip(*columns, strict=True) for each in row]
 
 
 def straddling(ring, rng, decide):
@@ -53,48 +53,54 @@ def in_pairs(rng, limit, count):
     return [field for field in rng.choices(range(limit), k=count // 2) for _ in range(2)]
 
 
-async def run(ctx, unit, ring, mode, fields, count=0):
+async def run(ctx, unit, ring, mode, fields):
+    lanes, bits = len(unit.i.payload), len(unit.i.payload[0])
     await configure(ctx, unit, ring=RINGS.index(ring), mode=mode)
     await pulse(ctx, unit.start)
-    pairs = await exchange(ctx, unit.i, join(ENTRY_BITS, 2, fields), unit.o, count // 2, seed=mode.value)
-    await ctx.tick().repeat(16)
+    chunks = await flow_through(ctx, unit, join(bits, lanes, fields), Columns.LATENCY)
     assert ctx.get(unit.idle)
-    return split(ENTRY_BITS, 2, pairs)
+    assert ctx.get(unit.wiping) == (mode in (Mode.DECODE, Mode.RECONCILE))
+    await until(ctx, ~unit.wiping)
+    assert ctx.get(unit.clean) == (mode in (Mode.DECODE, Mode.RECONCILE))
+    return split(HINT_BITS, lanes, chunks)
 
 
-@DECODING_RINGS
-def test_decode_beside_its_threshold(ring):
-    unit = Columns(Features.of())
-    x = straddling(ring, random.Random(ring.name), lambda x: codec.unpack(1, codec.decode(ring, x)))
+@EVERY_WIDTH
+def test_decode_beside_its_threshold(butterflies):
+    unit = Columns(Features.of(None, butterflies))
 
     async def testbench(ctx):
-        assert await run(ctx, unit, ring, Mode.DECODE, x, MESSAGE_BITS) == [0, 1] * (MESSAGE_BITS // 2)
+        for ring in (COMPACT768, NEWHOPE512):
+            x = straddling(ring, random.Random(0), lambda x, ring=ring: codec.unpack(1, codec.decode(ring, x)))
+            assert await run(ctx, unit, ring, Mode.DECODE, x) == [0, 1] * (MESSAGE_BITS // 2)
 
     simulate(unit, testbench)
 
 
-def test_help_rec_beside_its_threshold():
-    unit, ring, rng = Columns(Features.of()), NEWHOPE1024, random.Random(0)
+@EVERY_WIDTH
+def test_help_rec_beside_its_threshold(butterflies):
+    unit, ring, rng = Columns(Features.of(None, butterflies)), NEWHOPE1024, random.Random(0)
     bits = in_pairs(rng, 2, MESSAGE_BITS)
     dither = codec.pack(1, bits)
     # The low bit of a column's last hint tells which of the two grids was nearer.
     x = straddling(ring, rng, lambda x: [hint % 2 for hint in help_rec(ring, x, dither)[-MESSAGE_BITS:]])
 
     async def testbench(ctx):
-        await run(ctx, unit, ring, Mode.DITHER, bits)
-        await run(ctx, unit, ring, Mode.HELP, x)
-        assert await run(ctx, unit, ring, Mode.PUT_HINTS, x, ring.n) == help_rec(ring, x, dither)
+        assert await run(ctx, unit, ring, Mode.DITHER, bits) == []
+        assert await run(ctx, unit, ring, Mode.HELP, x) == []
+        assert await run(ctx, unit, ring, Mode.PUT_HINTS, x) == help_rec(ring, x, dither)
 
     simulate(unit, testbench)
 
 
-def test_rec_beside_its_threshold():
-    unit, ring, rng = Columns(Features.of()), NEWHOPE1024, random.Random(0)
+@EVERY_WIDTH
+def test_rec_beside_its_threshold(butterflies):
+    unit, ring, rng = Columns(Features.of(None, butterflies)), NEWHOPE1024, random.Random(0)
     hints = in_pairs(rng, 4, ring.n)
     x = straddling(ring, rng, lambda x: codec.unpack(1, rec(ring, x, hints)))
 
     async def testbench(ctx):
-        await run(ctx, unit, ring, Mode.GET_HINTS, hints)
-        assert await run(ctx, unit, ring, Mode.RECONCILE, x, MESSAGE_BITS) == [0, 1] * (MESSAGE_BITS // 2)
+        assert await run(ctx, unit, ring, Mode.GET_HINTS, hints) == []
+        assert await run(ctx, unit, ring, Mode.RECONCILE, x) == [0, 1] * (MESSAGE_BITS // 2)
 
     simulate(unit, testbench)
