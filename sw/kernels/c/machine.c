@@ -32,10 +32,9 @@ static void put_entries(machine *m, sink *out, const uint16_t *x, uint16_t *spar
     machine_put_bytes(m, out, spare, n / 8 * bits);
 }
 
-void machine_open(machine *m, const parameters *scheme, uint16_t *polynomials) {
+void machine_open(machine *m, const parameters *scheme) {
     m->scheme = scheme;
-    m->acc = polynomials;
-    m->scratch = polynomials + scheme->ring->n;
+    m->scratch = m->acc + scheme->ring->n;
     m->sink_difference = 0;
     m->bad_key = false;
 }

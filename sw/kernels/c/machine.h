@@ -18,6 +18,7 @@ typedef struct {
     uint32_t seeds[SEED_COUNT][SEED_WORDS];
     uint32_t sink_difference; /* secret */
     bool bad_key;
+    bool absorbing; /* a hash has given no output yet */
     bool exchanged; /* an operand has changed places with the accumulator */
     const parameters *scheme;
     uint16_t *acc;
@@ -27,8 +28,8 @@ typedef struct {
     };
 } machine;
 
-/* `polynomials` has room for as many as the back end needs. */
-void machine_open(machine *m, const parameters *scheme, uint16_t *polynomials) PRIVATE(machine_open);
+/* `acc` must already point to room for as many polynomials as the back end needs. */
+void machine_open(machine *m, const parameters *scheme) PRIVATE(machine_open);
 int machine_close(machine *m) PRIVATE(machine_close);
 void machine_wipe_vector(machine *m, void *vector) PRIVATE(machine_wipe_vector);
 

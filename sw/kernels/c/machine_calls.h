@@ -14,7 +14,6 @@
 
 struct workspace {
     machine machine;
-    uint16_t *polynomials;
 };
 
 /*
@@ -29,11 +28,11 @@ extern const ring RING_TABLES;
 
 static inline void workspace_open(workspace *w) {
     static const parameters scheme = SCHEME_PARAMETERS;
-    machine_open(&w->machine, &scheme, w->polynomials);
+    machine_open(&w->machine, &scheme);
 }
 /* The space must come from the caller's frame. */
 #define workspace_open(w)                                                                                              \
-    ((w)->polynomials = STACK_SPACE(WORKSPACE_POLYNOMIALS * SCHEME_N * sizeof(uint16_t)), workspace_open(w))
+    ((w)->machine.acc = STACK_SPACE(WORKSPACE_POLYNOMIALS * SCHEME_N * sizeof(uint16_t)), workspace_open(w))
 
 static inline int workspace_close(workspace *w) {
     return machine_close(&w->machine);
@@ -96,8 +95,9 @@ static inline void hash_sink(workspace *w, const sink *from) {
     hash_bytes(w, from->bytes, from->length);
 }
 
+/* The first output ends the hash. A call for that in every hash would take most of a KiB of the SoC's ROM. */
 static inline void hash_end(workspace *w) {
-    sponge_finish(&w->machine.sponge);
+    (void)w;
 }
 
 static inline void hash_end_with(workspace *w, uint8_t suffix) {

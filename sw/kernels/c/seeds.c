@@ -35,6 +35,7 @@ void machine_hash_start(machine *m, hash_function function) {
         [SHAKE128] = {SHAKE128_RATE, SHAKE_SUFFIX},
         [SHAKE256] = {SHAKE256_RATE, SHAKE_SUFFIX},
     };
+    m->absorbing = true;
     sponge_start(&m->sponge, functions[function].rate, functions[function].suffix);
 }
 
@@ -42,12 +43,19 @@ void machine_hash_seed(machine *m, seed from) {
     sponge_absorb(&m->sponge, (const uint8_t *)m->seeds[from], SEED_BYTES);
 }
 
+static void squeeze_seed(machine *m, uint32_t to[SEED_WORDS]) {
+    if (m->absorbing)
+        sponge_finish(&m->sponge);
+    m->absorbing = false;
+    sponge_squeeze(&m->sponge, to, SEED_WORDS);
+}
+
 void machine_hash_output(machine *m, seed to) {
-    sponge_squeeze(&m->sponge, m->seeds[to], SEED_WORDS);
+    squeeze_seed(m, m->seeds[to]);
 }
 
 void machine_hash_require(machine *m, seed expected) {
     uint32_t output[SEED_WORDS];
-    sponge_squeeze(&m->sponge, output, SEED_WORDS);
+    squeeze_seed(m, output);
     m->bad_key |= difference((const uint8_t *)output, (const uint8_t *)m->seeds[expected], SEED_BYTES) != 0;
 }

@@ -17,7 +17,7 @@ typedef struct {
         uint16_t halfwords[100];
         uint8_t bytes[200];
     };
-    unsigned rate, suffix;
+    uint16_t rate, suffix;
     unsigned position; /* bytes of the present block that have been absorbed or squeezed */
 } sponge;
 

@@ -106,9 +106,8 @@ static void put_entries(machine *m, sink *out, unsigned bits, bool exchange) {
     }
 }
 
-void machine_open(machine *m, const parameters *scheme, uint16_t *polynomials) {
+void machine_open(machine *m, const parameters *scheme) {
     m->scheme = scheme;
-    m->acc = polynomials;
     m->last_vector = NULL;
     m->sink_difference = 0;
     m->bad_key = m->exchanged = false;

@@ -165,7 +165,7 @@ def test_reconciliation(agree, rng):
 def test_sponge(asm, rng, first):
     for length in (first, 135, 136, 137, 300):
         message = rng.randbytes(max(first, length))
-        sponge, output = array("Q", rng.randbytes(216)), []
+        sponge, output = array("Q", rng.randbytes(208)), []
         steps = [("start", 136, 0x1F)]
         steps += [("absorb", array("B", part), [len(part)]) for part in (message[:first], message[first:])]
         steps += [("absorb_byte", 7), ("finish",), *(("squeeze", array("I", [0] * n), [n]) for n in (1, 33, 0, 49))]

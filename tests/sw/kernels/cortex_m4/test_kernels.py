@@ -13,7 +13,7 @@ from kemsoc.spec.tables import PACKED_WIDTHS, STRIP_COLUMNS
 from kemsoc.sw.kernels.cortex_m4 import transforms
 
 ENTRY_OFFSETS = (0, 2)
-SPONGE_BYTES = 216
+SPONGE_BYTES = 208
 
 
 @pytest.mark.parametrize(
