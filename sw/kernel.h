@@ -13,7 +13,8 @@
  *
  * Each scheme is a translation unit of its own, whose parameters are macros that come from schemes.py. Values are
  * defined modulo q; their order, scale and range in memory are the back end's own business. No call's timing or
- * addresses may depend on anything but its arguments, and on the public seed in the two uniform products.
+ * addresses may depend on anything but its arguments, and on the public seed in the two uniform products. A `nonce` is
+ * below 16. A compressed width, `bits`, is DU or DV and is below ENTRY_BITS.
  *
  * "backend.h" supplies the definitions of the functions below, and:
  *
@@ -21,9 +22,9 @@
  *   OPERAND(s)           declares `operand *s`, with storage.
  *   OPERAND_IN(s, room)  the same, but the back end may keep it, packed, in the VECTOR_BYTES of output at `room`, so
  *                        that it needs one polynomial of RAM in all. The protocol must overwrite `room` with
- *                        vector_noise_ntt or vector_put_lwe. After the second the operand is lost, with one exception.
- *                        Where RANK is 1, the two have changed places, and the operand can serve a poly_mul_packed that
- *                        follows at once.
+ *                        the vector_noise_ntt that sets the operand or, where RANK is 1, with vector_put_lwe. It may
+ *                        not set the operand again. After vector_put_lwe the operand lies in the accumulator, and can
+ *                        only serve a poly_mul_packed that follows at once.
  *   ENTRY                attributes for a function that opens a workspace.
  */
 #ifndef KEMSOC_KERNEL_H
@@ -49,7 +50,7 @@ typedef enum { BY_ROWS, BY_COLUMNS } matrix_order;
 
 typedef enum {
     SINK_WRITE,  /* to `to` */
-    SINK_TWICE,  /* to `to` and to `copy`; it must be hashed */
+    SINK_TWICE,  /* to `to` and to `copy`; it must be hashed, and a workspace has at most one */
     SINK_COMPARE /* nothing is written; the workspace notes any difference from `bytes`, the kept ciphertext */
 } sink_mode;
 
@@ -58,7 +59,8 @@ typedef struct {
     sink_mode mode;
     /* Promises one hash_sink, after the last put. From the first put until then, only the sink may bring bytes to the
      * sponge or a seed: no seeds_load, hash_bytes, hash_vector, poly_get_message, seed_replace_on_difference,
-     * reconciliation or other hashed sink. */
+     * reconciliation, ciphertext_keep or other hashed sink. The sink takes no more bytes than a public key or a
+     * ciphertext has, and does not compare. */
     bool hashed;
     const uint8_t *bytes; /* `to`, or what to compare with */
     uint8_t *to, *copy;
@@ -99,31 +101,33 @@ static inline void operand_wipe(workspace *w, operand *s);
 
 /* ---- Seeds ---- */
 
-/* These two take `count` seeds in a row. */
+/* These two take `count` seeds in a row: at least one, and fewer than SEED_COUNT. */
 static inline void seeds_load(workspace *w, seed first, unsigned count, const uint8_t *bytes);
 static inline void seeds_put(workspace *w, sink *out, seed first, unsigned count);
-/* key = other, if any comparing sink has differed. Nothing else may show whether one did. */
+/* key = other, if the comparing sink, which is complete, has differed. Nothing else may show whether it did. */
 static inline void seed_replace_on_difference(workspace *w, seed key, seed other);
 
 /* ---- Promises, with which hardware reads each input once, and works ahead. They compute nothing. ---- */
 
-/* The calls that read the ciphertext follow, in the order of its bytes. Then come hash_ciphertext, and a comparing sink
- * for all of it. Until the first, only those calls may bring bytes to the sponge or a seed. */
+/* All calls that read the ciphertext follow, in the order of its bytes, from the first and with no gap. Then come
+ * hash_ciphertext, and a comparing sink for all of it. Until hash_ciphertext, only those calls may bring bytes to the
+ * sponge or a seed. A workspace keeps at most one ciphertext, and then has no SINK_TWICE. */
 static inline void ciphertext_keep(workspace *w);
-/* The next product with the matrix of the public seed rho takes it in this order. The seed stays as it is. */
+/* A product with the matrix of the public seed rho follows: vector_put_lwe for BY_ROWS, or vector_put_masked for
+ * BY_COLUMNS. Until then the seed stays as it is. A workspace has at most one such product, and must announce it. */
 static inline void matrix_prefetch(workspace *w, seed rho, matrix_order order);
 /* The next call that reads a polynomial from bytes is poly_mul_packed, of this vector. poly_add_message and
- * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. */
+ * poly_mul_noise count as such calls, since the accelerator passes their polynomials through the same FIFO. So does
+ * hash_vector. To repeat a promise that still stands does nothing. */
 static inline void poly_prefetch(workspace *w, const uint8_t *packed);
 
-/* ---- Hashing: a start, any inputs, an end, and at once outputs of at most one block. No sampling comes between. ----
- */
+/* ---- Hashing: a start, any inputs, an end, and outputs, with no other call between. ---- */
 
 static inline void hash_start(workspace *w, hash_function function);
 /* The same, with one byte before the inputs. */
 static inline void hash_start_with(workspace *w, hash_function function, uint8_t prefix);
 static inline void hash_seed(workspace *w, seed from);
-/* `length` is a multiple of SEED_BYTES, below 4096. */
+/* `length` is a multiple of SEED_BYTES, above 0 and below 4096. */
 static inline void hash_bytes(workspace *w, const uint8_t *bytes, size_t length);
 /* A packed vector, for which this also makes the promise of poly_prefetch. If `checked`, it is a requirement that every
  * field is below q. The outcome of a requirement is public, and workspace_close reports it. */
@@ -133,11 +137,11 @@ static inline void hash_ciphertext(workspace *w, const uint8_t *ct);
 /* The bytes put to a hashed sink. */
 static inline void hash_sink(workspace *w, const sink *from);
 static inline void hash_end(workspace *w);
-/* The same, with one byte after the inputs. */
+/* The same, with one byte after the inputs. After hash_start_with, there must be an input. */
 static inline void hash_end_with(workspace *w, uint8_t suffix);
-/* The next 32 bytes of output. */
+/* The next 32 bytes of output. A hash gives at least one output, and at most one block. */
 static inline void hash_output(workspace *w, seed to);
-/* It is a requirement that they equal the seed. */
+/* Such an output, which must be public. It is a requirement that it equals the seed. */
 static inline void hash_require(workspace *w, seed expected);
 
 /* ---- Whole vectors. Each spends the accumulator. A is the scheme's uniform matrix for the public seed rho. ---- */
@@ -150,7 +154,8 @@ static inline void vector_decompress_ntt(workspace *w, operand *u, const uint8_t
 /* Puts Pack(A * s + NTT(e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA1. If `spends`, it also wipes s. */
 static inline void vector_put_lwe(workspace *w, sink *out, operand *s, bool spends, seed rho, seed sigma);
 /* Puts Pack_bits(Compress_bits(INTT(A^T * y) + e)), where e[i] = Noise(sigma, RANK + i) for eta = ETA2.
- * The next put must be poly_put_compressed, after poly_add_message. Until then rho and sigma stay as they are. */
+ * RANK must be above 1. The next put must follow poly_add_message, and be a poly_put_compressed to the same sink. Until
+ * then rho and sigma stay as they are, and nothing enters the NTT domain, since hardware may put this call off. */
 static inline void vector_put_masked(workspace *w, sink *out, const operand *y, seed rho, seed sigma, unsigned bits);
 
 /* ---- Into the NTT domain, while no operand is in use. A packed field at or above q acts as its residue. ---- */
@@ -166,12 +171,12 @@ static inline void poly_unpack(workspace *w, const uint8_t *packed);
 static inline void poly_mul_packed(workspace *w, operand *s, const uint8_t *packed);
 /* acc = sum of NTT(Noise(sigma, j)) * s[j], for eta = ETA1. */
 static inline void poly_mul_noise(workspace *w, const operand *s, seed sigma);
-/* acc = acc * Unpack(packed), from the ciphertext, where RANK is 1 and no operand is in use. */
+/* acc = acc * Unpack(packed), from the ciphertext, where RANK is 1. After poly_noise_ntt or poly_unpack. */
 static inline void poly_mul_in_place(workspace *w, const uint8_t *packed);
 
 /* ---- Out of the NTT domain, straight after a product ---- */
 
-/* acc = INTT(acc) + Noise(sigma, nonce), for eta = ETA2. */
+/* acc = INTT(acc) + Noise(sigma, nonce), for eta = ETA2. Until acc is used, sigma stays as it is. */
 static inline void poly_intt_add_noise(workspace *w, seed sigma, uint8_t nonce);
 /* acc = INTT(acc) - Decompress_bits(Unpack_bits(bytes)), from the ciphertext. */
 static inline void poly_intt_sub_compressed(workspace *w, const uint8_t *bytes, unsigned bits);

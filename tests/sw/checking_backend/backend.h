@@ -5,6 +5,7 @@
 #ifndef KEMSOC_BACKEND_H
 #define KEMSOC_BACKEND_H
 
+#include "outcome.h"
 #include "state.h"
 
 #define ENTRY
@@ -22,25 +23,32 @@ static inline void workspace_open(workspace *w) {
 
 static inline int workspace_close(workspace *w) {
     begin_call(w);
-    finish_hashing(w);
     release_memory(w);
+    RULE(!w->masked, "the put that follows vector_put_masked comes before the workspace closes");
     RULE(!w->operand, "an operand is wiped before the workspace closes");
     RULE(!w->room_to_overwrite, "the room of an operand is overwritten before the workspace closes");
     RULE(!w->sink_to_hash, "a hashed sink is hashed before the workspace closes");
     RULE(!w->prefetched, "a prefetched vector is multiplied before the workspace closes");
+    RULE(w->matrix.stage != MATRIX_ANNOUNCED, "a prefetched matrix is multiplied before the workspace closes");
+    finish_comparing(w);
     open_workspace = NULL;
     return KEMSOC_OK;
+}
+
+static inline int workspace_submit(workspace *w) {
+    workspace_close(w);
+    return SUBMITTED;
 }
 
 static inline void operand_wipe(workspace *w, operand *s) {
     const bool after_product = w->after_product;
     begin_call(w);
     RULE(after_product && w->operand == s, "operand_wipe follows the operand's last product at once");
-    s->kept = 0;
     w->operand = NULL;
 }
 
 #include "bytes.h"
 #include "polynomials.h"
+#include "vectors.h"
 
 #endif

@@ -3,7 +3,7 @@
 
 int main(int count, char **words) {
     static uint8_t in[8192], room[8192], out[2][8192];
-    sink plain = sink_to(out[0]), hashed = hashed_sink_to(out[1]), to_room = sink_to(room);
+    sink plain = sink_to(out[0]), hashed = hashed_sink_to(out[1]), to_room = sink_to(room), against = sink_against(in);
     workspace storage, *w = &storage;
     OPERAND(s);
     OPERAND_IN(parked, room);

@@ -3,28 +3,22 @@
 #define KEMSOC_CHECKING_STATE_H
 
 #include <assert.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* Ends the program on a breach. The tests plant one for each rule, which they know by its text. */
-#define RULE(holds, text) ((holds) ? (void)0 : (fprintf(stderr, "broken rule: %s\n", text), _Exit(EXIT_FAILURE)))
+#include "rule.h"
 
 /* What the accumulator holds. These are bits, so that a call can accept several. */
 enum {
     ACC_SPENT = 0,
     ACC_LOADED = 1 << 0,     /* a polynomial that came into the NTT domain */
-    ACC_KEPT = 1 << 1,       /* what poly_keep copied */
-    ACC_LWE = 1 << 2,        /* the result of poly_lwe */
-    ACC_PRODUCT = 1 << 3,    /* that of any other product */
-    ACC_NOISY = 1 << 4,      /* of poly_intt_add_noise */
-    ACC_MESSAGE = 1 << 5,    /* of poly_add_message */
-    ACC_DIFFERENCE = 1 << 6, /* of poly_intt_sub_compressed */
+    ACC_PRODUCT = 1 << 1,    /* the result of a product */
+    ACC_NOISY = 1 << 2,      /* of poly_intt_add_noise */
+    ACC_MESSAGE = 1 << 3,    /* of poly_add_message */
+    ACC_DIFFERENCE = 1 << 4, /* of poly_intt_sub_compressed */
 };
 
 struct operand {
     uint8_t *room;
-    unsigned kept; /* bit i: s[i] is set */
     bool room_written;
     enum { INTACT, CHANGED_PLACES, LOST } fate; /* after a put into the room */
 };
@@ -41,19 +35,35 @@ typedef struct {
 
 struct workspace {
     unsigned acc;
-    unsigned kept_index; /* where ACC_KEPT went */
-    operand *operand;    /* the one in use */
-    bool after_product;  /* the last call was a product */
+    seed noise_seed;    /* of ACC_NOISY */
+    operand *operand;   /* the one in use */
+    bool after_product; /* the last call was a product */
     const uint8_t *prefetched;
 
-    operand *with_room;       /* the last operand to be set that has a room, */
-    size_t room_to_overwrite; /* and how many bytes of that no put has reached */
+    operand *with_room;     /* the last operand to be set that has a room, */
+    bool room_to_overwrite; /* and whether no put has reached that yet */
 
     unsigned seeds; /* bit i: seed i is set */
-    enum { SPONGE_IDLE, SPONGE_ABSORBING, SPONGE_SQUEEZING } sponge;
-    bool prefixed;
+    enum { SPONGE_IDLE, SPONGE_ABSORBING, SPONGE_ENDED, SPONGE_SQUEEZING } sponge;
+    bool only_prefix; /* the hash has a prefix, and no input yet */
     unsigned outputs_left;
     const sink *sink_to_hash;
+    bool saves; /* a kept ciphertext or a SINK_TWICE has the accelerator's one FIFO of saved bytes */
+
+    struct {
+        enum { NOT_KEPT, BEING_READ, HASHED } stage;
+        const uint8_t *start;
+        size_t read, compared; /* bytes so far */
+    } ciphertext;
+
+    struct {
+        enum { MATRIX_UNKNOWN, MATRIX_ANNOUNCED, MATRIX_USED } stage;
+        seed rho;
+        matrix_order order;
+    } matrix;
+
+    const sink *masked;    /* that of vector_put_masked, until the next put, */
+    unsigned masked_seeds; /* and a bit for each of its seeds */
 
     buffer buffers[MAX_BUFFERS];
     unsigned buffer_count;
@@ -65,9 +75,18 @@ __attribute__((destructor)) static void check_at_exit(void) {
     RULE(!open_workspace, "every workspace is closed");
 }
 
-static inline void begin_call(workspace *w) {
+/* For the inputs, the end and the outputs of a hash. */
+static inline void begin_hash_call(workspace *w) {
     RULE(w == open_workspace, "calls come between workspace_open and workspace_close");
     w->after_product = false;
+}
+
+/* For every other call. The accelerator ends a hash with the command for its first output. */
+static inline void begin_call(workspace *w) {
+    begin_hash_call(w);
+    RULE(w->sponge != SPONGE_ABSORBING, "only inputs come between the start of a hash and its end");
+    RULE(w->sponge != SPONGE_ENDED, "an output follows the end of a hash at once");
+    w->sponge = SPONGE_IDLE;
 }
 
 /* ---- Memory ---- */
@@ -96,7 +115,7 @@ static inline void release_memory(workspace *w) {
     }
 }
 
-/* ---- Seeds and the sponge ---- */
+/* ---- Seeds ---- */
 
 static inline unsigned bit_of_seed(seed number) {
     RULE(number < SEED_COUNT, "a seed's number is below SEED_COUNT");
@@ -107,49 +126,102 @@ static inline void read_seed(const workspace *w, seed from) {
     RULE(w->seeds & bit_of_seed(from), "a seed is set before it is read");
 }
 
+/* The accelerator samples at other times than the calls say, so some seeds must last. */
 static inline void write_seed(workspace *w, seed to) {
+    const bool of_matrix = w->matrix.stage == MATRIX_ANNOUNCED && to == w->matrix.rho;
+    const bool of_masked = w->masked && w->masked_seeds & bit_of_seed(to);
+    const bool of_noise = w->acc == ACC_NOISY && to == w->noise_seed;
+    RULE(!of_matrix, "the seed of matrix_prefetch stays as it is until the product");
+    RULE(!of_masked, "the seeds of vector_put_masked stay as they are until the next put");
+    RULE(!of_noise, "the seed of poly_intt_add_noise stays as it is until the accumulator is used");
     w->seeds |= bit_of_seed(to);
 }
 
-static inline void finish_hashing(workspace *w) {
-    RULE(w->sponge != SPONGE_ABSORBING, "a hash ends before the next start, sampling or close");
-    w->sponge = SPONGE_IDLE;
-}
+/* ---- The accelerator's FIFOs ---- */
 
-/* On the accelerator such bytes share one FIFO with those of a hashed sink. */
+/* Bytes for the sponge or a seed share one with those of a hashed sink and of a kept ciphertext. */
 static inline void bring_bytes(const workspace *w) {
     RULE(!w->sink_to_hash, "until hash_sink, only the hashed sink brings bytes to the sponge or a seed");
+    RULE(w->ciphertext.stage != BEING_READ,
+         "until hash_ciphertext, only the kept ciphertext brings bytes to the sponge or a seed");
+}
+
+/* Polynomials from bytes share one with a prefetched vector. */
+static inline void use_unpacker(const workspace *w) {
+    RULE(!w->prefetched, "after poly_prefetch, the next polynomial from bytes is that vector, for poly_mul_packed");
+}
+
+static inline void unpack(workspace *w, const uint8_t *bytes, size_t length) {
+    use_unpacker(w);
+    claim_input(w, bytes, length);
+}
+
+static inline void start_saving(workspace *w) {
+    RULE(!w->saves, "a workspace has at most one kept ciphertext or SINK_TWICE");
+    w->saves = true;
+}
+
+/* ---- The ciphertext ---- */
+
+static inline void read_ciphertext(workspace *w, const uint8_t *bytes, size_t length) {
+    unpack(w, bytes, length);
+    if (!w->ciphertext.read)
+        w->ciphertext.start = bytes;
+    const bool in_order = bytes == w->ciphertext.start + w->ciphertext.read;
+    w->ciphertext.read += length;
+    if (w->ciphertext.stage == NOT_KEPT)
+        return;
+    RULE(w->ciphertext.stage == BEING_READ, "no read of a kept ciphertext follows hash_ciphertext");
+    RULE(in_order && w->ciphertext.read <= BYTES_OF(CT), "a kept ciphertext is read in order, up to its end");
+}
+
+static inline void compare(workspace *w, const sink *out, size_t length) {
+    RULE(!out->hashed, "a comparing sink is not hashed");
+    RULE(w->ciphertext.stage == HASHED, "a comparing sink follows hash_ciphertext");
+    const bool in_order = out->bytes + out->length == w->ciphertext.start + w->ciphertext.compared;
+    w->ciphertext.compared += length;
+    RULE(in_order && w->ciphertext.compared <= BYTES_OF(CT), "a kept ciphertext is compared in order, up to its end");
+}
+
+static inline void finish_comparing(const workspace *w) {
+    const bool done = w->ciphertext.stage == NOT_KEPT || w->ciphertext.compared == BYTES_OF(CT);
+    RULE(done, "all of a kept ciphertext is compared before seed_replace_on_difference, and before the close");
 }
 
 /* ---- Sinks ---- */
 
-static inline void write_output(workspace *w, const uint8_t *to, size_t length, bool packed) {
+/* `may_fill_room` is for the puts that may take the place of an operand. */
+static inline void write_output(workspace *w, const uint8_t *to, size_t length, bool may_fill_room) {
     claim_memory(w, to, length, true);
     operand *s = w->with_room;
     if (!s || !overlap(to, length, s->room, VECTOR_BYTES))
         return;
-    RULE(packed && (to - s->room) % POLY_BYTES == 0, "only poly_put_packed overwrites the room of an operand");
-    w->room_to_overwrite -= length;
+    RULE(may_fill_room && to == s->room, "only an operand's own value, or its product where RANK is 1, takes its room");
+    w->room_to_overwrite = false;
     s->room_written = true;
-    const bool own_value = w->acc == ACC_KEPT && w->operand == s && to == s->room + w->kept_index * POLY_BYTES;
-    if (!own_value)
-        s->fate = RANK == 1 && w->acc == ACC_LWE ? CHANGED_PLACES : LOST;
 }
 
-/* `packed` tells poly_put_packed from the other puts. */
-static inline void put(workspace *w, sink *out, size_t length, bool packed) {
-    if (out->hashed && w->sink_to_hash != out) {
-        bring_bytes(w);
-        RULE(out->length == 0, "no put follows hash_sink");
-        w->sink_to_hash = out;
+static inline void put(workspace *w, sink *out, size_t length, bool may_fill_room) {
+    RULE(!w->masked, "after vector_put_masked, the next put is a message's poly_put_compressed, to the same sink");
+    if (out->mode == SINK_COMPARE) {
+        compare(w, out, length);
+    } else {
+        if (out->hashed && w->sink_to_hash != out) {
+            bring_bytes(w);
+            RULE(out->length == 0, "no put follows hash_sink");
+            w->sink_to_hash = out;
+        }
+        write_output(w, out->to + out->length, length, may_fill_room);
     }
-    if (out->mode == SINK_COMPARE)
-        claim_input(w, out->bytes + out->length, length);
-    else
-        write_output(w, out->to + out->length, length, packed);
-    if (out->mode == SINK_TWICE)
-        write_output(w, out->copy + out->length, length, packed);
+    if (out->mode == SINK_TWICE) {
+        RULE(out->hashed, "a SINK_TWICE is hashed");
+        if (out->length == 0)
+            start_saving(w);
+        write_output(w, out->copy + out->length, length, false);
+    }
     out->length += length;
+    const size_t longest = BYTES_OF(PK) > BYTES_OF(CT) ? BYTES_OF(PK) : BYTES_OF(CT);
+    RULE(!out->hashed || out->length <= longest, "a hashed sink is no longer than a public key or a ciphertext");
 }
 
 #endif

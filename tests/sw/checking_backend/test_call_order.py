@@ -44,9 +44,9 @@ def test_a_scheme_keeps_the_rules(tmp_path, id):
 
 def test_a_breach_in_a_protocol_is_caught(tmp_path):
     """Loading z just before its use changes nothing in software. The accelerator would load the ciphertext instead."""
-    use = "    hash_seed(&w, REJECTION);\n"
-    patch = "kyber/ml_kem.c", use, "    seed_load(&w, REJECTION, sk + SK_REJECTION(form));\n" + use
-    rule = "until hash_sink, only the hashed sink brings bytes to the sponge or a seed"
+    use = "    hash_start(&w, SHAKE256);\n"
+    patch = "kyber/ml_kem.c", use, "    seed_load(&w, REJECTION, sk + SK_PK_HASH(form) + SEED_BYTES);\n" + use
+    rule = "until hash_ciphertext, only the kept ciphertext brings bytes to the sponge or a seed"
     assert run_protocols(tmp_path, "ml-kem-768", patch) == (1, f"broken rule: {rule}\n")
 
 
@@ -64,5 +64,5 @@ def test_each_planted_breach_is_caught_by_its_rule(tmp_path, id):
 
 def test_every_rule_has_a_planted_breach():
     source = "".join(file.read_text() for file in HERE.glob("*.h"))
-    rules = re.findall(r'^ +RULE\([^"]*"([^"]+)"\);', source, re.MULTILINE)
+    rules = re.findall(r'^ +RULE\([^"]*"([^"]+)"\)[;,]', source, re.MULTILINE)
     assert sorted(rules) == sorted({rule for breaches in BREACHES.values() for rule in breaches})
