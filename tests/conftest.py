@@ -10,6 +10,7 @@ import pytest
 
 from kemsoc.support.toolchains import QEMU_AARCH64
 from tests import vectors
+from tests.extent import BUTTERFLIES
 from tests.tools import missing
 
 OWN_OPENSSL = Path(__file__).resolve().parents[1] / ".venv" / "openssl" / "bin" / "openssl"
@@ -27,13 +28,14 @@ def published_vectors():
 def session_device():
     """Gives one device for each target and impl, open for the whole session. `native` runs under ASan and UBSan."""
     # Imported late, so that the tests of the gateware and the model do not depend on the host's code.
-    from kemsoc.host.targets import open_device
+    from kemsoc.host.targets import choose_gateware, open_device
 
     with ExitStack() as stack:
 
         @cache
         def device(target, impl):
-            return stack.enter_context(open_device(target, impl, sanitize=target == "native"))
+            chosen = choose_gateware(target, BUTTERFLIES if target == "sim" else None)
+            return stack.enter_context(open_device(chosen, impl, sanitize=target == "native"))
 
         yield device
 

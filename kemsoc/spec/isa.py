@@ -314,7 +314,7 @@ COMMANDS = {
             ArithmeticOp.MULTIPLY,
             "slot other count terms source fresh forget output",
             "For each of the `count` polynomials of x: adds to it, or if `fresh` to 0, the product of each of the "
-            "`terms` operands of y with the stream's next polynomial. With `forget`, it leaves zeros in y.",
+            "`terms` operands of y with the stream's next polynomial. With `forget`, it wipes and spoils y.",
         ),
     ),
     **_commands(

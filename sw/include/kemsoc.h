@@ -26,7 +26,7 @@ enum {
     KEMSOC_BAD_KEY = 1,       /* an ML-KEM key failed its input check */
     KEMSOC_NO_RANDOMNESS = 2, /* kemsoc_randombytes failed */
     KEMSOC_NO_DEVICE = 3,     /* kemsoc_init was not called, or the accelerator is absent or of another version */
-    KEMSOC_UNSUPPORTED = 4,   /* the gateware was built without this scheme */
+    KEMSOC_UNSUPPORTED = 4,   /* the gateware was built without this scheme, or in another size than the driver */
     KEMSOC_DEVICE_FAULT = 5,  /* the accelerator reported an error */
     KEMSOC_TIMEOUT = 6        /* the accelerator did not finish */
 };

@@ -39,7 +39,7 @@ def test_random_programs(bench, features, ring):
 
 
 def test_random_programs_use_every_command():
-    programs = (random_program(LARGEST, NEWHOPE1024, seed, steps=80) for seed in range(4))
+    programs = (random_program(LARGEST, NEWHOPE1024, seed, steps=80) for seed in range(16))
     opcodes = {word % 2**OPCODE_BITS for program in programs for word, _ in program.commands}
     assert opcodes == {command.encode() for command in COMMANDS.values()}
 

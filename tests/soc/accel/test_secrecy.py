@@ -61,7 +61,7 @@ def test_the_state_shows_the_secrets_of_a_running_program(twins, features):
         bench.queue(program)
         bench.rest()
     for unit in ("hash", "arithmetic", "transfer"):
-        assert any(f".{unit}." in name for name in differing_state(twins))
+        assert any(f".{unit}." in name for name in differing_state(twins)), differing_state(twins)
 
 
 @on_each_ring(EVERY)

@@ -143,6 +143,13 @@ def add_back_to_back(program, count, pair):
     return number
 
 
+def reads_spoiled(first, second):
+    if "forget" in first[1]:
+        return second[0] != "LOAD"
+    # ADD_SCALED adds to the spare vector, from which that INTT takes its input.
+    return first[0] == "INTT" and second[0] == "ADD_SCALED" and second[1]["slot"] is SPARE
+
+
 def has_hazard_test(features, ring):
     """The smaller set leaves out the longest polynomials, whose passes outlast the pipeline most."""
     return features in THOROUGH or ring.n < 1024 or ring.layout is Layout.COMPLETE
@@ -157,11 +164,11 @@ def test_any_command_may_follow_any_other_without_a_gap(bench, features, ring, v
             program, rests = filled(ring, count), []
             # Only these leave an operand with its twisted copy.
             leaves_operand = ring.layout is Layout.COMPLETE or vector is ACCUMULATORS
-            leaves_operand |= "prepare" in first[1] or "forget" in first[1]
+            leaves_operand |= "prepare" in first[1]
             for second in users:
-                if second[0] == "MULTIPLY" and not leaves_operand:
+                if (second[0] == "MULTIPLY" and not leaves_operand) or reads_spoiled(first, second):
                     continue
-                if program.model.store[vector] is None or "forget" in first[1]:
+                if program.model.store[vector] is None:
                     sample(program, count * program.model.blocks)
                     program.add("LOAD", slot=vector, count=count, source=Source.SAMPLED)
                 rests.append(add_back_to_back(program, count, (first, second)))
@@ -172,7 +179,7 @@ def test_any_command_may_follow_any_other_without_a_gap(bench, features, ring, v
 
 
 @on_each_ring(EVERY, lambda features, ring: ring.layout is not Layout.ROWS)
-def test_forget_leaves_zeros_in_its_operands_alone(bench, ring):
+def test_forget_leaves_the_other_operands_alone(bench, ring):
     most = longest_vector(ring)
     for first in range(most):
         for terms in range(1, most - first + 1):
@@ -181,14 +188,12 @@ def test_forget_leaves_zeros_in_its_operands_alone(bench, ring):
             sample(program, terms * program.model.blocks)
             program.add("MULTIPLY", other=other, terms=terms, source=Source.SAMPLED, forget=1, output=1)
             program.write_output()
-            written = [program.write_slot(slot) for slot in program.model.slots(OPERANDS, most)]
-            # A product shows the twisted copies too.
-            sample(program, most * program.model.blocks)
-            program.add("MULTIPLY", other=OPERANDS, terms=most, source=Source.SAMPLED, fresh=1, output=1)
-            program.write_output()
+            for slot in filter(program.model.is_operand, program.model.slots(OPERANDS, most)):
+                # A product shows the twisted copy too.
+                sample(program, program.model.blocks)
+                program.add("MULTIPLY", other=slot, source=Source.SAMPLED, fresh=1, output=1)
+                program.write_output()
             bench.check(program)
-            zeros = [not any(bench.memory[each]) for each in written]
-            assert zeros == [first <= number < first + terms for number in range(most)]
 
 
 @on_each_ring(EVERY, lambda features, ring: Source.SAMPLED_HALVES in features.sources and ring.n in (512, 1024))

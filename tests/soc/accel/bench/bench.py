@@ -108,7 +108,7 @@ class Bench:
         return self.status
 
     def queue(self, program, timing=BRISK, count=None):
-        """Loads the program's memory, begins it and queues its commands, or the first `count`, but does not finish it."""
+        """Loads the program's memory, begins it and queues its commands, or the first `count`. It does not finish."""
         rng = random.Random(timing.seed)
         self.load(program.initial, timing)
         self.write("begin", ring=RINGS.index(program.ring))

@@ -20,16 +20,14 @@ _REGISTER = re.compile(r"^ *reg (?:signed )?(?:\[\d+:\d+\] )?(?:\\\S+ |\w+)(?: *
 
 def library(features):
     """The library for an accelerator with these features."""
-    verilog = _verilog(
-        [str(features.size.butterflies), str(features.bus_bits), *(each.id for each in features.schemes)]
-    )
+    design = verilog(features)
     flags = [*toolchains.VERILATOR_FLAGS, "-CFLAGS", "-fPIC", "-LDFLAGS", "-shared"]
     identity = [tool.version() for tool in (VERILATOR, GXX, MAKE)]
 
     def make(work):
-        for source in (verilog, _HARNESS):
+        for source in (design, _HARNESS):
             shutil.copy(source, work)
-        names = ["--top-module", "accelerator", "--Mdir", ".", "-o", "bench.so", verilog.name, _HARNESS.name]
+        names = ["--top-module", "accelerator", "--Mdir", ".", "-o", "bench.so", design.name, _HARNESS.name]
         toolchains.run([VERILATOR.name, "--cc", "--exe", *flags, *names], cwd=work)
         options = [f"-j{toolchains.JOBS}", "CURDIR=.", "OPT_FAST=-O1", "OPT_GLOBAL=-O0"]
         toolchains.run([MAKE.name, "-f", "Vaccelerator.mk", *options], cwd=work)
@@ -37,11 +35,14 @@ def library(features):
             if file.suffix != ".so":
                 file.unlink()
 
-    inputs = [verilog, _HARNESS, Path(__file__), *flags, *identity]
+    inputs = [design, _HARNESS, Path(__file__), *flags, *identity]
     return cache.build("accel-bench", "Compiling the accelerator's bench", lambda: inputs, make) / "bench.so"
 
 
-def _verilog(arguments):
+def verilog(features):
+    """The file, in which the harness may read every register."""
+    arguments = [str(features.size.butterflies), str(features.bus_bits), *(each.id for each in features.schemes)]
+
     def make(work):
         # A new process reads the sources as they are now, which is what the cache has hashed.
         toolchains.run([sys.executable, __file__, *arguments], cwd=work)

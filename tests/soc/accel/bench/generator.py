@@ -236,6 +236,8 @@ class _Generator:
             program.add(name, **fields)
         if name == "REPORT":
             program.add("REPLACE", **self.draw("REPLACE"))
+        if self.model.store[Vector.OPERANDS] is None:  # `multiply_by` needs it
+            program.add("INTT", slot=Vector.OPERANDS, other=fields["slot"])
 
     def save_expected(self, data):
         self.make_room({**self.room, "saved": 0})

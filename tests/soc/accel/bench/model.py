@@ -217,7 +217,7 @@ class Model:
             self._set(x, arithmetic.add(self.ring, *products, *([] if fresh else [self.store[x]])), output)
         if forget:
             for y in self.slots(other, terms):
-                self.store[y] = self.store[y + Vector.TWISTED - Vector.OPERANDS] = [0] * self.ring.n
+                self.store[y] = self.store[y + Vector.TWISTED - Vector.OPERANDS] = None
 
     def _stream(self, source, bound=2**16):
         if source is Source.SAMPLED_HALVES:

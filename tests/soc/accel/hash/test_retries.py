@@ -32,9 +32,9 @@ def kept(seed, number):
 def seed_short_at(*numbers):
     """Exactly these hashes of a command need another block."""
     for seed in (each.to_bytes(SEED_BYTES, "little") for each in count()):
-        if all(kept(seed, number) < KYBER.n for number in numbers):
-            if sum(kept(seed, number) < KYBER.n for number in range(len(COUNTERS))) == len(numbers):
-                return seed
+        is_short = (kept(seed, number) < KYBER.n for number in numbers)
+        if all(is_short) and sum(kept(seed, number) < KYBER.n for number in range(len(COUNTERS))) == len(numbers):
+            return seed
 
 
 def matrix(program, name, seed=0):
