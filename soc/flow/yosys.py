@@ -25,9 +25,10 @@ FLATTEN = "setattr -mod -unset keep_hierarchy"
 KEEP_CPU = "setattr -mod -set keep_hierarchy 1 VexRiscv"  # or its paths may grow as deep as the deepest elsewhere
 # About what nextpnr's routes take. With its own 300, yosys takes paths of many LUTs to have slack.
 _WIRE_PS = 1000
-# Byte enables would make the RAM RAMB36s of width 9. Unless it is told of that size, the library offers one of 18 Kib.
-_RAM_IN_HALVES = (
-    f"memory_libmap -lib +/xilinx/brams_xc4v.txt {TOP}/sram",
+# The RAM's byte enables, or a ROM whose size is no power of two, would lead to RAMB36s of width 9. Unless it is told of
+# that size of block, the library offers one of 18 Kib.
+_MEMORIES_IN_HALVES = (
+    f"memory_libmap -lib +/xilinx/brams_xc4v.txt {TOP}/sram {TOP}/rom",
     'setparam -set OPTION_MODE "HALF" t:$__XILINX_BLOCKRAM_TDP_',
 )
 
@@ -52,7 +53,7 @@ def xilinx_script(design: Design, sources: Sources) -> str:
             f"{synthesis} -run :prepare",
             KEEP_CPU,
             f"{synthesis} -run prepare:map_memory",
-            *_RAM_IN_HALVES,
+            *_MEMORIES_IN_HALVES,
             f"{synthesis} -run map_memory:",
         ]
     steps += ["delete t:$scopeinfo", f"write_json {NETLIST}"]

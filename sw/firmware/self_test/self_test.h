@@ -13,7 +13,7 @@ typedef int check_program(uint8_t *out, const uint8_t *pattern);
 typedef struct {
     check_program *program;
     uint16_t unit, status, output_bytes;
-    uint8_t answer[ANSWER_BYTES]; /* the output if that is one seed, and otherwise its SHA3-256 */
+    uint8_t answer[ANSWER_BYTES]; /* the XOR of the halves of the output, or of its SHA3-256 if it is longer */
 } known_answer;
 
 extern const known_answer known_answers[KNOWN_ANSWERS];

@@ -32,6 +32,7 @@ def test_a_second_export_replaces_the_first(cli, tmp_path):
         (["--window", "0x100"], "must be ORIGIN:SIZE"),
         (["--window", "0:100"], "whole blocks"),
         (["--schemes", "frodo"], "unknown scheme"),
+        (["--butterflies", "0"], "must be 4, 8, 16 or 32, not 0"),
         (["--out", "/dev/null/folder"], "cannot write to"),
     ],
 )

@@ -71,6 +71,13 @@ def test_only_the_chosen_schemes_are_built(cli, out):
     assert "sponge" in accelerator and "hash.chacha" not in accelerator
 
 
+def test_the_size_reaches_the_gateware_and_its_record(cli, out):
+    cli("build", *SMALL, "--butterflies", 4, "--no-compile", "--out", out)
+    assert json.loads((out / "design.json").read_text())["butterflies"] == 4
+    numbers = re.findall(r"\.butterfly(\d+) ", (out / "kemsoc_accelerator.v").read_text())
+    assert set(map(int, numbers)) == set(range(4))
+
+
 def test_schemes_go_by_id_or_family():
     assert len(find_scheme_groups(["newhope"])) == 9
     chosen = find_scheme_groups(["ML_KEM, kyber512", "ml-kem-768"])
@@ -125,6 +132,8 @@ def test_a_missing_tool_is_named_before_any_work(cli, out, monkeypatch, tmp_path
         ("--board ulx3s --toolchain vivado", "trellis"),
         ("--variant a7-50", "a7-100"),
         ("--no-dsp", "a7-100"),
+        ("--butterflies 64", "must be 4, 8, 16 or 32, not 64"),
+        ("--board stm32f4-discovery --butterflies 4", "--butterflies"),
         ("--schemes ml-kem,", "unknown scheme"),
         ("--sys-clk-freq 100", "from 10e6 to 200e6 Hz"),
         ("--sys-clk-freq nan", "takes a number"),

@@ -37,12 +37,24 @@ def test_tables(cli, tmp_path, monkeypatch):
     assert "reconcile" in Path("build/profile/newhope-usenix.svg").read_text()
 
 
+def test_the_commands_of_each_call_at_another_size(cli, tmp_path):
+    arguments = ["profile", "--scheme", "ml-kem-768", "--out", tmp_path]
+    default, larger = (cli(*arguments, *size, "--json").json["operations"] for size in ([], ["--butterflies", 16]))
+    assert all(ours["cycles"] < theirs["cycles"] for ours, theirs in zip(larger, default, strict=True))
+    shown = " ".join(cli(*arguments, "--butterflies", 16, "--commands").out.split())
+    for call in larger:
+        assert {queued["engine"] for queued in call["program"]} >= {"hash", "arithmetic", "transfer"}
+        assert all(queued["command"].split()[0] in shown for queued in call["program"])
+    assert shown.count("SAMPLE_AHEAD") >= len(larger)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--scheme", "saber"], "saber"),
         (["--target", "native"], "only the simulated accelerator"),
         (["--impl", "c"], "only the simulated accelerator"),
+        (["--butterflies", "12"], "must be 4, 8, 16 or 32, not 12"),
         (["--out", __file__], "cannot make the folder"),
     ],
 )

@@ -19,7 +19,7 @@ def calls(scheme, place, kind, cycles):
 
 
 def results_of(rows):
-    return Results(rows, rows[0].scheme, provenance.describe([], {}))
+    return Results(rows, rows[0].scheme, provenance.describe([], {}, 8))
 
 
 def test_a_lead_is_the_geometric_mean_over_the_schemes_in_common():
