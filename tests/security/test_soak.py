@@ -34,7 +34,7 @@ def test_every_scheme_and_form_is_right():
 
 
 def test_a_stuck_bit_in_the_accelerator_is_caught():
-    with power_on(fault="arithmetic.operands.memory", late_fault=True) as device:
+    with power_on(fault="arithmetic.store.even", late_fault=True) as device:
         assert "differs from the model" in soak(device, 1, 0, QUICK).faults[0]
 
 

@@ -20,13 +20,13 @@ def added(**options):
 
 def test_by_default_it_serves_all_schemes_from_all_memories():
     accelerator = added()
-    assert accelerator._features.rings == RINGS
+    assert accelerator.features.rings == RINGS
     assert accelerator._window == (0, 0x8000, 0x1000_0000, 0x2000, 0x4000_0000, 0x4000)
 
 
 def test_schemes_and_window_can_be_chosen():
     accelerator = added(schemes="ml-kem", window=["main_ram", (0x1000, 0x800)])
-    assert accelerator._features.rings == (KYBER,)
+    assert accelerator.features.rings == (KYBER,)
     assert accelerator._window == (0x4000_0000, 0x4000, 0x1000, 0x800)
 
 

@@ -28,7 +28,7 @@ TOOLCHAINS = {
 SPARSE_SAMPLER = "kemsoc_private_lizard_sample_sparse_vectors"
 
 _SPARE_RAM = 32 * 1024  # so that the Cortex-M0 also runs the short keys that do not fit it
-_RHO_OFFSET = 216  # in a `machine`: its first seed, after its sponge
+_RHO_OFFSET = 208  # in a `machine`: its first seed, after its sponge
 
 
 def _numbered(module, prefix, count):
@@ -107,7 +107,7 @@ class Server:
         caller = self._register("lr")
         tracer.recording = True
         if call.rho and hold_rho:
-            # DECLASSIFY_SEED is no code. This is the call that follows it, and the first that reads rho.
+            # DECLASSIFY_SEED is no code. This is the first call after it that reads rho.
             yield self.symbols["kemsoc_private_machine_lwe"]
             self._replace_rho(call.rho)
         if call.id in LIZARD_SCHEMES and not call.name.startswith("keypair") and skip_sampler:

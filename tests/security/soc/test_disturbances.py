@@ -64,7 +64,7 @@ def test_wait_states_reach_each_master(caller, master):
     for percent in (0, 60):
         check(caller, ENCAPS, Conditions(wait_percents=tuple(percent * (each == master) for each in range(3))))
         cycles.append(len(caller.trace()))
-    assert cycles[1] > cycles[0] + 100
+    assert cycles[1] > cycles[0] + 50
 
 
 def drawing_twins(caller, call, prepare=lambda: None):

@@ -12,12 +12,13 @@ from kemsoc.spec.registers import CONTROL, IDENTITY, MAGIC, STATUS, VERSION, Cau
 from tests.extent import BUTTERFLIES, EXHAUSTIVE
 from tests.schemes.cases import check_exchange, exchange
 from tests.security.soc import patches
-from tests.security.soc.probe import ACCELERATOR, DMA_FAILS, addresses
-from tests.security.soc.twins import Call, calls, differing, holders, leftovers, observe, twin_runs
+from tests.security.soc.probe import DMA_FAILS, addresses
+from tests.security.soc.twins import SEED_MEMORY, Call, calls, differing, holders, leftovers, observe, twin_runs
 
 KEYGEN, DECAPS = Call("ml-kem-768", "keygen"), Call("ml-kem-768", "decaps")
 CALLS = calls(["ml-kem-768", "newhope-usenix", "newhope1024cca"]) if EXHAUSTIVE else [KEYGEN, DECAPS]
 DEVICE_TIMEOUT = 6  # KEMSOC_TIMEOUT
+LATE = 700  # cycles into KEYGEN, when every size has written some of the keys, and none has finished
 
 # What an interrupt handler writes to the accelerator, while the driver is queueing.
 STRAY_WRITES = {
@@ -30,24 +31,24 @@ STRAY_WRITES = {
 }
 
 
-def disturb(server, call, cause):
-    """Books the fault for a moment when the accelerator holds secrets."""
+def disturb(server, call, cause, late):
+    """Books the fault for a moment when the accelerator holds secrets. A `late` one finds outputs written already."""
     if cause is Cause.BUS_ERROR:
-        server.into(call.function, 250, lambda: server.put(DMA_FAILS, 1))
+        server.into(call.function, LATE if late else 250, lambda: server.put(DMA_FAILS, 1))
         server.at("finish_slowly", lambda: server.put(DMA_FAILS, 0))
     else:
-        server.into(call.function, 100, lambda: patches.write_astray(server, STRAY_WRITES[cause]))
+        server.into(call.function, LATE if late else 100, lambda: patches.write_astray(server, STRAY_WRITES[cause]))
 
 
 def check_recovery(server):
     check_exchange(server.kem("ml-kem-512"), exchange("ml-kem-512"))
 
 
-def check_fault(server, call, cause, plant=lambda: None):
+def check_fault(server, call, cause, plant=lambda: None, late=False):
     causes = []
 
     def prepare():
-        disturb(server, call, cause)
+        disturb(server, call, cause, late)
         server.at("finish_slowly", lambda: causes.append(STATUS.from_bits(server.register(14)).cause))
         plant()
 
@@ -63,6 +64,11 @@ def check_fault(server, call, cause, plant=lambda: None):
 @pytest.mark.parametrize("cause", [*STRAY_WRITES, Cause.BUS_ERROR], ids=lambda cause: cause.name)
 def test_a_fault_is_reported_wiped_and_survived(server, call, cause):
     check_fault(server, call, cause)
+
+
+@pytest.mark.parametrize("cause", [Cause.ABORTED, Cause.BUS_ERROR], ids=lambda cause: cause.name)
+def test_a_late_fault_takes_back_what_was_written(server, cause):
+    check_fault(server, KEYGEN, cause, late=True)
 
 
 def test_a_bus_that_never_answers_dma(server):
@@ -170,15 +176,13 @@ def test_no_wait_of_the_driver_is_unbounded(server):
 )
 def test_a_driver_that_mishandles_a_fault_is_caught(server, function, code, finding):
     with pytest.raises(AssertionError, match=finding):
-        check_fault(server, KEYGEN, Cause.OUTSIDE_WINDOW, lambda: patches.replace(server, function, code))
+        check_fault(server, KEYGEN, Cause.ABORTED, lambda: patches.replace(server, function, code), late=True)
 
 
 def test_an_accelerator_that_does_not_wipe_after_a_fault_is_caught(server):
-    memory = ACCELERATOR + "hash.seeds.memory"
-
     def keep():
-        seeds = server.get(memory)
-        server.at("link_send", lambda: server.put(memory, seeds))
+        seeds = server.get(SEED_MEMORY)
+        server.at("link_send", lambda: server.put(SEED_MEMORY, seeds))
 
     with pytest.raises(AssertionError, match="secrets are left"):
         check_fault(server, KEYGEN, Cause.BUS_ERROR, lambda: server.into(KEYGEN.function, 250, keep))

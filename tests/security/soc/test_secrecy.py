@@ -9,10 +9,12 @@ from kemsoc.spec.isa import COMMANDS
 from kemsoc.spec.schemes import SCHEMES, SEED_BYTES
 from tests.extent import EXHAUSTIVE
 from tests.schemes.cases import ALL, ML_KEM, flip, refused_pk, refused_sk
+from tests.schemes.test_unlucky_seeds import UNLUCKY
 from tests.security.soc import patches
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, REGISTERS
 from tests.security.soc.twins import (
     RHO,
+    SEED_MEMORY,
     Call,
     calls,
     differing,
@@ -94,7 +96,7 @@ def test_the_probe_sees_the_secrets_of_a_running_call(server):
     twin_runs(server, DECAPS, look)
     for unit in ("hash.", "arithmetic.", "transfer."):
         assert differing(server, *snapshots, ACCELERATOR + unit)
-    assert {"sram", ACCELERATOR + "hash.seeds.memory"} <= set(holders(server, snapshots[0], DECAPS.seeds))
+    assert {"sram", SEED_MEMORY} <= set(holders(server, snapshots[0], DECAPS.seeds))
 
 
 # Each takes the place of an encapsulation, whose coins are at a3. In the twins, their first bytes differ in bit 0.
@@ -123,9 +125,11 @@ def test_a_planted_leak_shows_in_the_trace(server, seen_in):
     assert seen_in in timing_differences(first.trace, second.trace)
 
 
-def test_a_rho_that_is_not_held_shows_in_the_trace(server):
+def test_an_unlucky_rho_shows_in_the_trace(server):
+    """Most seeds take the same time, since the sampler draws more blocks than they need."""
     call = Call("ml-kem-512", "keygen")
-    first, second = (with_own_coins(server, call, noise) for noise in range(2))
+    first = with_own_coins(server, call, 0)
+    second = with_own_coins(server, call, 0, lambda: server.hold(SEED_MEMORY, UNLUCKY[call.id][0]))
     assert "activity" in timing_differences(first.trace, second.trace)
     assert holders(server, first.at_rest, [first.result.sk[-SEED_BYTES:]]) == []
 

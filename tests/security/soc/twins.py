@@ -15,7 +15,7 @@ from tests.security.other_secrets import other_secret, public_part
 from tests.security.soc.probe import ACCELERATOR, CACHE_LANES, CPU, CYCLE, REGISTERS, addresses
 
 RHO = shake_128(b"rho").digest(SEED_BYTES)
-_SEEDS = ACCELERATOR + "hash.seeds.memory"
+SEED_MEMORY = ACCELERATOR + "hash.seeds.memory"
 _FUNCTIONS = {"keygen": "keypair{}_derand", "encaps": "enc_derand", "decaps": "dec{}"}
 
 
@@ -122,14 +122,14 @@ def twin_runs(server, call, prepare=lambda: None):
 def _force_rho(server, rho):
     """Changes the seed behind the firmware's back, so that the image under test is the product's own."""
     if server.impl == "accel":
-        server.hold(_SEEDS, RHO)
+        server.hold(SEED_MEMORY, RHO)
         return
 
     def replace():
         server.put("sram", server.get("sram").replace(rho, RHO))
         server.put(CPU + "dataCache_1.ways_0_tags", 0)
 
-    server.at("kemsoc_private_machine_lwe", replace)  # the first call after DECLASSIFY_SEED
+    server.at("kemsoc_private_machine_lwe", replace)  # the first call that reads rho
 
 
 def timing_differences(first, second):

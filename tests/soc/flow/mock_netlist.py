@@ -3,7 +3,13 @@
 
 def cell(type, connections=None, **parameters):
     numbers = {name: f"{value:032b}" for name, value in parameters.items()}
-    return {"type": type, "parameters": numbers, "attributes": {}, "connections": connections or {}}
+    return {
+        "type": type,
+        "parameters": numbers,
+        "attributes": {},
+        "connections": connections or {},
+        "port_directions": {},
+    }
 
 
 def document(modules):
@@ -11,7 +17,7 @@ def document(modules):
 
     def module(name, cells):
         named = {f"cell{i}": cell(each) if isinstance(each, str) else each for i, each in enumerate(cells)}
-        return {"attributes": {"top": "1"} if name == next(iter(modules)) else {}, "cells": named}
+        return {"attributes": {"top": "1"} if name == next(iter(modules)) else {}, "ports": {}, "cells": named}
 
     library = {"LUT6": {"attributes": {"blackbox": "1"}, "cells": {}}}
     return {"modules": library | {name: module(name, cells) for name, cells in modules.items()}}
