@@ -41,7 +41,8 @@ class WipedFifo(wiring.Component):
     contents, which are then wiped likewise, even while reset is held.
 
     i     : In   The writer's side. `room` is a cycle late, which the writer's `margin` must allow for.
-    o     : In   The reader's side. With `show_ahead`, its `payload` is the word that is the oldest now.
+    o     : In   The reader's side. With `show_ahead`, its `payload` is the word that is the oldest now, if that
+                 was written at least three cycles ago.
     clean : Out  No word is left, at `o` too.
     """
 

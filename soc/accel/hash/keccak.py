@@ -79,13 +79,15 @@ class Round(wiring.Component):
     """Theta, rho, pi and chi, and then a sum. Combinational.
 
     i      : In   The state.
-    addend : In   Iota's constant, plus any block to absorb. Only a few bits beyond `absorbed_lanes` may be in use.
+    addend : In   What is added to the first `absorbed_lanes` lanes: iota's constant, plus any block to absorb.
     o      : Out  The next state.
     """
 
     def __init__(self, absorbed_lanes: int) -> None:
         self._early = _early_lanes(absorbed_lanes)
-        super().__init__({"i": In(64).array(25), "addend": In(64).array(25), "o": Out(64).array(25)})
+        super().__init__(
+            {"i": In(LANE_BITS).array(25), "addend": In(LANE_BITS).array(absorbed_lanes), "o": Out(LANE_BITS).array(25)}
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -106,5 +108,5 @@ class Round(wiring.Component):
         for index, o in enumerate(self.o):
             y, x = divmod(index, 5)
             a, b, c = (rotated[_origin((x + step) % 5, y)] for step in range(3))
-            m.d.comb += o.eq(a ^ (~b & c) ^ self.addend[index])
+            m.d.comb += o.eq(a ^ (~b & c) ^ (self.addend[index] if index < len(self.addend) else 0))
         return m

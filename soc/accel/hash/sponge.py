@@ -139,17 +139,21 @@ class Sponge(wiring.Component):
         m.submodules.round = round = Round(self._lanes)
         for index in range(25):
             lane = Signal(LANE_BITS, name=f"lane{index}", reset_less=True)
-            with m.If(clear2):
-                m.d.sync += lane.eq(0)
-            with m.Elif(step2):
-                m.d.sync += lane.eq(round.o[index])
-            m.d.comb += round.i[index].eq(lane)
-            if index < OUTPUT_LANES:
-                m.d.comb += buffer.lanes[index].eq(lane)
+            result = round.o[index]
             if index < self._lanes or index + 1 in RATE_LANES.values():
                 addend2 = Signal(LANE_BITS, name=f"addend2_{index}", reset_less=True)
                 m.d.sync += addend2.eq(Mux(withheld1, 0, self._padded_lane(index)) ^ (0 if index else constant1))
-                m.d.comb += round.addend[index].eq(addend2)
+                if index < self._lanes:
+                    m.d.comb += round.addend[index].eq(addend2)
+                else:  # only the padding's last bit
+                    result ^= addend2
+            with m.If(clear2):
+                m.d.sync += lane.eq(0)
+            with m.Elif(step2):
+                m.d.sync += lane.eq(result)
+            m.d.comb += round.i[index].eq(lane)
+            if index < OUTPUT_LANES:
+                m.d.comb += buffer.lanes[index].eq(lane)
         return m
 
     def _padded_lane(self, index: int) -> Value:

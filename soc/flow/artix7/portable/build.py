@@ -12,6 +12,7 @@ from .checks import check_circuit, decode_bitstream
 from .database import UNNAMED_FEATURES, Database
 from .delays import Delays
 from .features import Features, assemble, fasm, parse_fasm
+from .lut_inputs import write_with_distinct_inputs
 from .netlist import Netlist
 from .parts import Area, Part
 from .placement import placement
@@ -21,6 +22,7 @@ from .tools import CrashError, Tools, run
 from .traps import traps
 
 TIMING = "timing.json"
+UNROUTED = "unrouted.json"
 ROUTED = "routed.json"
 SEEDS = (1, 2, 3)
 WITHIN_REACH = 0.9  # of the clock. Another seed seldom gains more.
@@ -43,6 +45,7 @@ class Build:
             self._announce("Synthesising")
             run(synthesis)
             netlist = self._checked_netlist()
+            write_with_distinct_inputs(Path(f"{self._top}.json"), Path(UNROUTED))
             misses: list[report.Report] = []
             for seed in SEEDS:
                 self._announce(f"Placing and routing, with seed {seed}")
@@ -78,7 +81,7 @@ class Build:
         return netlist
 
     def _route(self, chip: list[str], seed: int) -> None:
-        files = ["--json", f"{self._top}.json", "--write", ROUTED, "--log", "nextpnr.log"]
+        files = ["--json", UNROUTED, "--write", ROUTED, "--log", "nextpnr.log"]
         files += self._tools.file_options(f"{self._top}.xdc", "routed.fasm")
         # The ring oscillators are loops, and nextpnr's own verdict on timing does not count.
         options = ["--freq", f"{self._clock_hz / 1e6:g}", "--ignore-loops", "--timing-allow-fail", "--quiet"]

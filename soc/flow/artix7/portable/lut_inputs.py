@@ -1,0 +1,38 @@
+"""Takes from nextpnr's netlist the LUTs that have one net on two inputs.
+
+nextpnr 0.11.1 counts such a net twice when it puts two LUTs on shared pins, and then runs out of pins while routing.
+It also fills them wrongly, which `repairs` mends in those that are marked `keep`, and in those that it makes itself.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+_LUTS = {f"LUT{size}" for size in range(2, 7)}
+
+
+def write_with_distinct_inputs(netlist: Path, copy: Path) -> None:
+    document = json.loads(netlist.read_text())
+    for module in document["modules"].values():
+        for cell in module["cells"].values():
+            if cell["type"] in _LUTS and "keep" not in cell["attributes"]:
+                _merge_inputs(cell)
+    copy.write_text(json.dumps(document))
+
+
+def _merge_inputs(lut: dict[str, Any]) -> None:
+    nets = [lut["connections"][f"I{place}"][0] for place in range(int(lut["type"][-1]))]
+    distinct = list(dict.fromkeys(nets))
+    if distinct == nets:
+        return
+    table = int(lut["parameters"]["INIT"], 2)
+
+    def output(row: int) -> int:
+        levels = [row >> distinct.index(net) & 1 for net in nets]
+        return table >> sum(level << place for place, level in enumerate(levels)) & 1
+
+    inputs = {f"I{place}": [net] for place, net in enumerate(distinct)}
+    lut["type"] = f"LUT{len(distinct)}"
+    lut["parameters"]["INIT"] = "".join(str(output(row)) for row in reversed(range(2 ** len(distinct))))
+    lut["connections"] = {**inputs, "O": lut["connections"]["O"]}
+    lut["port_directions"] = {**dict.fromkeys(inputs, "input"), "O": "output"}
