@@ -22,12 +22,12 @@ SHA3_OF_64_BYTES = [
     ("interrupt", 1),
     ("begin", RINGS.index(KYBER)),
     ("address", 0),
-    command("READ", units=2),
-    command("START", function=isa.Function.SHA3_256),
-    command("ABSORB_INPUT", units=2),
-    *map(command, ("PAD", "SQUEEZE", "SEND_SEED")),
+    command("MOVE", to_hash=1, length=64),
+    command("ABSORB_INPUT", function=isa.Function.SHA3_256, length=64),
+    command("FINISH", function=isa.Function.SHA3_256, seed=0),
+    command("SEND_SEEDS", seed=0, count=1),
     ("address", 129),
-    command("PUT_SEED", action=isa.Action.WRITE),
+    command("MOVE", origin=isa.Origin.HASH, to_memory=1, length=32),
     ("control", CONTROL.const({"finish": 1}).as_bits()),
 ]
 

@@ -31,7 +31,7 @@ def test_a_wrong_result_fails(cli, faulty_decaps):
 
 
 def test_a_faulty_unit_is_named(cli, harness):
-    harness(fault="samples.memory")
+    harness(fault="sampled.memory")
     assert [(row["name"], row["ok"]) for row in cli("selftest", "--json", status=1).json] == [("sampler", False)]
 
 

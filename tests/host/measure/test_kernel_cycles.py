@@ -12,20 +12,23 @@ from kemsoc.spec.schemes import SCHEMES
 from kemsoc.sw.firmware import build
 
 
-@pytest.mark.parametrize("id", ["ml-kem-768", "newhope-usenix"])
+@pytest.mark.parametrize("id", ["ml-kem-768", "newhope1024cca"])
 def test_the_firmware_counts_what_the_pins_show(session_device, id):
     """Two independent measures: a difference of two programs, and the commands of a real exchange."""
     figures = kernel_cycles(session_device("sim", "accel"), id, 1)
-    _, encaps, _ = record(SCHEMES[id])
+    keygen, encaps, _ = record(SCHEMES[id])
 
-    def shortest(engine, name):
-        return min(command.cycles for command in encaps.commands[engine] if command.name == name)
+    def shortest(call, name):
+        cycles = min(command.cycles for command in call.commands["arithmetic"] if command.name == name)
+        return pytest.approx(cycles, abs=3, rel=0.05)
 
-    assert figures["ntt"] == pytest.approx(shortest("arithmetic", "NTT"), abs=3, rel=0.05)
-    assert figures["product"] == pytest.approx(shortest("arithmetic", "MULTIPLY"), abs=3, rel=0.05)
-    # The sampler outlasts its command, so a single SAMPLE gives only bounds.
-    samples = [command.cycles for command in encaps.commands["hash"] if command.name == "SAMPLE"]
-    assert all(min(samples) / 2 < figures[name] < 2 * max(samples) for name in ("noise", "uniform"))
+    assert figures["ntt"] + figures["sum"] == shortest(keygen, "NTT")  # which first loads the noise
+    assert figures["inverse_ntt"] == shortest(encaps, "INTT")
+    assert figures["product"] * SCHEMES[id].rank == shortest(encaps, "MULTIPLY")
+    assert figures["sum"] == shortest(encaps, "ADD")
+    # The sampler outlasts its command, so the commands give only a bound.
+    longest = max(command.cycles for command in encaps.commands["hash"] if command.name == "SAMPLE")
+    assert all(24 <= figures[name] <= longest for name in ("noise", "uniform"))
     assert figures["inverse_ntt"] > figures["ntt"] > figures["sum"] > 0
     assert 24 <= figures["keccak_f"] < 48
 

@@ -31,13 +31,14 @@ def memories(monkeypatch):
 
 async def exchange(ctx, fifo, items, count, writes, reads):
     """Writes `items` to an empty FIFO with a margin of 1, and returns the first `count`. Checks its flags too."""
-    written, taken, ripe, results = 0, 0, 0, []  # a word is ripe from the second cycle after its write
+    written, taken, results = 0, 0, []
+    earlier = [0] * (1 + fifo._show_ahead)  # `written` in the last cycles; the words of the first may be taken
     has_room = False
     while written < len(items) or taken < count:
         level = written - taken
         assert ctx.get(fifo.o.holds) == 2 ** min(level, COUNTED_WORDS) - 1
         writing = written < len(items) and has_room and next(writes)
-        taking = taken < min(ripe, count) and next(reads)
+        taking = taken < min(earlier[0], count) and next(reads)
         ctx.set(fifo.i.valid, writing)
         ctx.set(fifo.i.payload, items[written] if writing else 0xFFFF)
         ctx.set(fifo.o.take, taking)
@@ -47,7 +48,7 @@ async def exchange(ctx, fifo, items, count, writes, reads):
             results.append(shown if fifo._show_ahead else ctx.get(fifo.o.payload))
         has_room = ctx.get(fifo.i.room)
         assert has_room == (level < fifo._depth - 1)
-        ripe, written, taken = written, written + writing, taken + taking
+        earlier, written, taken = [*earlier[1:], written], written + writing, taken + taking
     ctx.set(fifo.i.valid, 0)
     ctx.set(fifo.o.take, 0)
     return results

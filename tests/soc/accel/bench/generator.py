@@ -34,6 +34,7 @@ from .program import Program
 PUBLIC_SEED = 7  # the only one that rejection sampling may use
 SECRET_SEEDS = range(PUBLIC_SEED)
 RECONCILIATION = ("DITHER", "HELP", "PUT_HINTS", "GET_HINTS", "RECONCILE")
+TAKE_OUTPUT = ("LOOP", "DECODE", "HELP", "RECONCILE")  # often more than its FIFO holds
 VECTORS = (Vector.ACCUMULATORS, Vector.SPARE, Vector.OPERANDS)
 
 
@@ -78,7 +79,10 @@ class _Generator:
         names = [name for name in COMMANDS if self.is_built(name) for _ in range(rng.choice((1, 1, 4)))]
         for _ in range(steps):
             while not self.can_run(name := rng.choice(names), fields := self.draw(name)):
-                pass
+                if name in TAKE_OUTPUT and rng.random() < 0.25:
+                    self.add("PREPARE", slot=Vector.OPERANDS, count=1, output=1)
+                    fields |= {"blocks": self.model.blocks} if name == "LOOP" else {}
+                    break
             self.add(name, **fields)
             self.make_room(self.room)
         self.reveal()
@@ -170,7 +174,7 @@ class _Generator:
                 return not model.to_hash
             case "DITHER":
                 return bool(model.from_hash)
-            case "LOOP" | "DECODE" | "HELP" | "RECONCILE":
+            case _ if name in TAKE_OUTPUT:
                 return len(model.output) >= fields.get("blocks", model.blocks)
         return True
 
