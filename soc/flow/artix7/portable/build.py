@@ -17,6 +17,7 @@ from .netlist import Netlist
 from .parts import Area, Part
 from .placement import placement
 from .repairs import repair
+from .rerouting import reroute
 from .timing import endpoints
 from .tools import CrashError, Tools, run
 from .traps import traps
@@ -93,6 +94,8 @@ class Build:
         places = placement(Netlist.read(Path(ROUTED)), self._database)
         repaired = ", ".join(f"{title} ({count})" for title, count in repair(features, places.values()).items())
         self._announce(f"Repaired {repaired or 'nothing'}")
+        if moved := reroute(features, self._database, 1e12 / self._clock_hz):
+            self._announce(f"Shortened {moved} routes")
         Path(f"{self._top}.fasm").write_text(fasm(features))
         bitstream = write_bitstream(self._frames(features, scratch), self._tools, self._database, scratch)
 

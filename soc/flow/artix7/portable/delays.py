@@ -11,8 +11,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from .circuit import Block, Wire
-from .database import Database, Site
-from .routing import Node, Routing
+from .database import Database, Pip, Site
+from .routing import Metal, Node, Routing
 
 
 class Delay(NamedTuple):
@@ -53,11 +53,15 @@ class Delays:
         self._database = routing.database
         self._routes = _route_delays(routing)
 
+    def route(self, node: Node) -> Delay:
+        """From the site's output to the end of the node."""
+        return self._routes[node]
+
     def wire(self, wire: Wire) -> Delay:
         total = NO_DELAY
         if wire.route:
             node, site, pin = wire.route
-            total = self._routes[node].then(intrinsic(site.pins[pin]))
+            total = self.route(node).then(intrinsic(site.pins[pin]))
         for site, source, sink in wire.muxes:
             total = total.then(_mux_delay(self._database, site.type, source, sink))
         return total
@@ -108,24 +112,30 @@ def intrinsic(facts: Mapping[str, Any]) -> Delay:
     return Delay(*(1000 * float(ns) for ns in facts["delay"][2:])) if facts.get("delay") else NO_DELAY
 
 
+def node_delay(driver: Mapping[str, Any], metal: Metal, load: float) -> Delay:
+    """From the input of a pip, or from a site's pin, to the end of the metal that it drives."""
+    femtoseconds = float(driver["res"] or 0) * (metal.capacitance + load)
+    femtoseconds += metal.resistance * (metal.capacitance / 2 + load)
+    return intrinsic(driver).then(Delay(femtoseconds / 1000, femtoseconds / 1000))
+
+
+def pip_load(pip: Pip) -> float:
+    """The capacitance of a buffered pip's input."""
+    return float(pip.timing["in_cap"] or 0)
+
+
 def _route_delays(routing: Routing) -> dict[Node, Delay]:
-    """From the site's output to the end of each node. The database's resistances times capacitances are in fs."""
-    metal: dict[Node, tuple[float, float]] = {}
+    metal = {node: routing.metal(node.wires) for node in routing.nodes}
     load: dict[Node, float] = defaultdict(float)
     for node in reversed(routing.nodes):
-        wires = list(filter(None, (routing.database.tile_type(tile).wires[wire] for tile, wire in node.wires)))
-        metal[node] = sum(float(wire["res"]) for wire in wires), sum(float(wire["cap"]) for wire in wires)
         if node.parent and node.pip:
-            seen = float(node.pip.timing["in_cap"] or 0) if node.pip.buffered else metal[node][1] + load[node]
-            load[node.parent] += seen
+            load[node.parent] += pip_load(node.pip) if node.pip.buffered else metal[node].capacitance + load[node]
 
     delays: dict[Node, Delay] = {}
     for node in routing.nodes:
         driver = node.pip.timing if node.pip else node.site.pins[node.pin]
-        resistance, capacitance = metal[node]
-        charging = float(driver["res"] or 0) * (capacitance + load[node]) + resistance * (capacitance / 2 + load[node])
         before = delays[node.parent] if node.parent else NO_DELAY
-        delays[node] = before.then(intrinsic(driver)).then(Delay(charging / 1000, charging / 1000))
+        delays[node] = before.then(node_delay(driver, metal[node], load[node]))
     return delays
 
 

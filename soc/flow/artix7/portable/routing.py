@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from . import FlowError
 from .database import Database, Pip, Site, Tile
@@ -21,6 +22,11 @@ _OUTPUTS = {
 }
 
 Wires = list[tuple[Tile, str]]
+
+
+class Metal(NamedTuple):
+    resistance: float
+    capacitance: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +66,10 @@ class Routing:
                 if there and there.type == tile_type and (there, far) not in wires:
                     wires.append((there, far))
         return wires
+
+    def metal(self, wires: Wires) -> Metal:
+        facts = list(filter(None, (self.database.tile_type(tile).wires[wire] for tile, wire in wires)))
+        return Metal(sum(float(wire["res"]) for wire in facts), sum(float(wire["cap"]) for wire in facts))
 
     def _driven(self, wires: Wires) -> Node | None:
         switched, fixed, default = [], [], []

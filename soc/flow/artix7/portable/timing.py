@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .circuit import Block, Circuit, Wire
 from .delays import NO_DELAY, CellTiming, Delay, Delays
+from .routing import Node
 
 # Project X-Ray's model is weakest for clock nets, and it has no jitter, so each check keeps this in hand.
 UNCERTAINTY_PS = 100
@@ -19,6 +20,7 @@ class Arrival(NamedTuple):
     time: Delay
     latest: tuple[str, ...]  # the nets of the slowest path, from the block's output that starts it
     routing: float  # that path's picoseconds between sites
+    sinks: tuple[Node, ...]  # where each of its routes ends
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,9 @@ class _Analysis:
         if start is None:
             return None
         between_sites = self._delays.wire(wire._replace(muxes=())).most
-        return Arrival(start.time.then(self._delays.wire(wire)).then(cell), start.latest, start.routing + between_sites)
+        time = start.time.then(self._delays.wire(wire)).then(cell)
+        sinks = (*start.sinks, wire.route[0]) if wire.route else start.sinks
+        return Arrival(time, start.latest, start.routing + between_sites, sinks)
 
     def _arrival(self, net: str) -> Arrival | None:
         if net not in self._arrivals:
@@ -77,7 +81,7 @@ class _Analysis:
             if arrivals := [each for each in candidates if each]:
                 last = max(arrivals, key=lambda each: each.time.most)
                 time = Delay(min(each.time.least for each in arrivals), last.time.most)
-                self._arrivals[net] = Arrival(time, (*last.latest, net), last.routing)
+                self._arrivals[net] = last._replace(time=time, latest=(*last.latest, net))
         return self._arrivals[net]
 
     def _through_gate(self, net: str) -> Iterator[Arrival | None]:
@@ -100,7 +104,7 @@ class _Analysis:
         block, timing = self._circuit.blocks[name], self._timings[name]
         paths = {pin: delay for (pin, end), delay in timing.paths.items() if end in (output.rstrip(_DIGITS), "any")}
         if "CLK" in paths and (clock := self._clock(block)):
-            yield Arrival(clock.then(paths.pop("CLK")), (), 0)
+            yield Arrival(clock.then(paths.pop("CLK")), (), 0, ())
         for pin, wire in block.inputs.items():
             if (port := pin.rstrip(_DIGITS)) in paths:
                 yield self._along(wire, paths[port])
