@@ -86,7 +86,7 @@ class Build:
         files += self._tools.file_options(f"{self._top}.xdc", "routed.fasm")
         # The ring oscillators are loops, and nextpnr's own verdict on timing does not count.
         options = ["--freq", f"{self._clock_hz / 1e6:g}", "--ignore-loops", "--timing-allow-fail", "--quiet"]
-        run([self._tools.nextpnr, *chip, *files, *options, "--seed", str(seed)])
+        run([self._tools.nextpnr, *chip, *files, *options, *self._tools.script_options(), "--seed", str(seed)])
 
     def _finish(self, netlist: Netlist, scratch: Path) -> report.Report:
         """Makes `candidate.bit` of what nextpnr wrote, and checks it."""

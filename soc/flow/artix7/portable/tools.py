@@ -44,8 +44,17 @@ class Tools:
         return cls(nextpnr, frames2bit, database, fasm2frames, environment)
 
     @cached_property
+    def _help(self) -> str:
+        return output_of(self.nextpnr, "--help")
+
+    @property
     def is_upstream(self) -> bool:
-        return "--vopt" in output_of(self.nextpnr, "--help")
+        return "--vopt" in self._help
+
+    def script_options(self) -> list[str]:
+        """A nextpnr that was built without Python does without the script, and reaches a slower clock."""
+        script = Path(__file__).with_name("move_blocks.py")
+        return ["--pre-route", str(script)] if self.is_upstream and "--pre-route" in self._help else []
 
     def chip_options(self, part: Part, scratch: Path) -> list[str]:
         """Those of nextpnr's options that choose the chip. Writes its database if need be."""
