@@ -21,7 +21,7 @@ def write_with_distinct_inputs(netlist: Path, copy: Path) -> None:
 
 
 def _merge_inputs(lut: dict[str, Any]) -> None:
-    nets = [lut["connections"][f"I{place}"][0] for place in range(int(lut["type"][-1]))]
+    nets = [net for port, (net,) in sorted(lut["connections"].items()) if port != "O"]
     distinct = list(dict.fromkeys(nets))
     if distinct == nets:
         return
