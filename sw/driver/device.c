@@ -69,9 +69,12 @@ static __attribute__((noinline, cold)) int finish_slowly(uint8_t *a, size_t a_by
 }
 
 int device_finish(uint8_t *a, size_t a_bytes, uint8_t *b, size_t b_bytes) {
-    device->control = CONTROL_FINISH_MASK;
-    /* The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. */
+    /*
+     * The driver reads no secret, but whatever drew the coins has. This takes no time while the accelerator works. It
+     * comes first, or what lives across it would be saved on the stack, and cost a cache miss after the last poll.
+     */
     forget_registers();
+    device->control = CONTROL_FINISH_MASK;
 
     /* The cache is dropped while the accelerator works. An interrupt may refill it with lines that DMA then writes. */
     const uint32_t quickly = interrupts_enabled() ? UINT32_MAX : STATUS_DONE_MASK;
