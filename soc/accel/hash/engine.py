@@ -52,7 +52,7 @@ class HashEngine(wiring.Component):
     to_helper : Out  The seeds of the helper's commands.
     samples   : Out  The FIFOs `SAMPLED` and `SAMPLED_AHEAD`.
     rejected  : Out  A digest has failed its check.
-    idle      : Out  All that the commands ask for has left.
+    idle      : Out  All that the commands ask for had left a cycle ago, and none was waiting. It stays set in reset.
     clean     : Out  The seeds are wiped, which reset starts.
     shown     : Out  The command that it is on.
     hashing   : Out  Keccak or ChaCha20 computes a round.
@@ -71,7 +71,7 @@ class HashEngine(wiring.Component):
                 "to_helper": Out(inlet(bits)),
                 "samples": Out(inlet(features.samples(features.size.stream_lanes))).array(2),
                 "rejected": Out(1),
-                "idle": Out(1),
+                "idle": Out(1, init=1),
                 "clean": Out(1),
                 "shown": Out(shown_layout(HashOp)),
                 "hashing": Out(1),
@@ -176,11 +176,11 @@ class HashEngine(wiring.Component):
 
         drained = Cat(unit.idle for unit in (absorber, *hashers, squeezer)).all()
         m.d.comb += sequencer.drained.eq(drained)
-        m.d.comb += self.idle.eq(sequencer.idle & ~valid[1] & ~valid[2] & drained & sampler.idle)
+        idle = sequencer.idle & ~valid[1] & ~valid[2] & drained & sampler.idle
+        # It gathers from every unit of the engine, so it leaves through a register.
+        m.d.sync += self.idle.eq(idle & ~self.commands.valid)
         m.d.comb += self.clean.eq(seeds.clean)
-        show(
-            m, self.shown, takes=self.commands.valid & self.commands.ready, op=self.commands.payload.op, idle=self.idle
-        )
+        show(m, self.shown, takes=self.commands.valid & self.commands.ready, op=self.commands.payload.op, idle=idle)
         m.d.comb += self.hashing.eq(Cat(unit.active for unit in hashers).any())
         m.d.comb += self.sampling.eq(squeezer.o.valid)
         return m
