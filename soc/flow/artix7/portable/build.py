@@ -12,7 +12,7 @@ from .checks import check_circuit, decode_bitstream
 from .database import UNNAMED_FEATURES, Database
 from .delays import Delays
 from .features import Features, assemble, fasm, parse_fasm
-from .lut_inputs import write_with_distinct_inputs
+from .lut_inputs import make_inputs_distinct
 from .netlist import Netlist
 from .parts import Area, Part
 from .placement import placement
@@ -46,7 +46,7 @@ class Build:
             self._announce("Synthesising")
             run(synthesis)
             netlist = self._checked_netlist()
-            write_with_distinct_inputs(Path(f"{self._top}.json"), Path(UNROUTED))
+            self._write_unrouted()
             misses: list[report.Report] = []
             for seed in SEEDS:
                 self._announce(f"Placing and routing, with seed {seed}")
@@ -80,6 +80,12 @@ class Build:
             raise FlowError("\n".join(["the netlist has cells that nextpnr is known to build wrongly:", *found]))
         self._database.part.check_fit(Area.of(netlist.cells()))
         return netlist
+
+    def _write_unrouted(self) -> None:
+        document = json.loads(Path(f"{self._top}.json").read_text())
+        make_inputs_distinct(document)
+        document["modules"][self._top]["settings"] = self._tools.settings()
+        Path(UNROUTED).write_text(json.dumps(document))
 
     def _route(self, chip: list[str], seed: int) -> None:
         files = ["--json", UNROUTED, "--write", ROUTED, "--log", "nextpnr.log"]

@@ -4,20 +4,17 @@ nextpnr 0.11.1 counts such a net twice when it puts two LUTs on shared pins, and
 It also fills them wrongly, which `repairs` mends in those that are marked `keep`, and in those that it makes itself.
 """
 
-import json
-from pathlib import Path
 from typing import Any
 
 _LUTS = {f"LUT{size}" for size in range(2, 7)}
 
 
-def write_with_distinct_inputs(netlist: Path, copy: Path) -> None:
-    document = json.loads(netlist.read_text())
+def make_inputs_distinct(document: dict[str, Any]) -> None:
+    """`document` is yosys's JSON."""
     for module in document["modules"].values():
         for cell in module["cells"].values():
             if cell["type"] in _LUTS and "keep" not in cell["attributes"]:
                 _merge_inputs(cell)
-    copy.write_text(json.dumps(document))
 
 
 def _merge_inputs(lut: dict[str, Any]) -> None:

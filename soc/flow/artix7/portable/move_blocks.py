@@ -1,4 +1,4 @@
-"""Moves each block RAM and DSP block next to its logic. nextpnr runs this file between placement and routing.
+"""Moves each block RAM and DSP block next to its logic. It runs in nextpnr, after its placer.
 
 nextpnr's placer gives each block the nearest site that is still free, and never moves it far again. So the last ones
 may land across the chip, a RAMB36 most of all, since it needs a tile whose halves are both free.
@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 Point = tuple[float, float]
 
-_RAMS = ("RAMB18E1_RAMB18E1", "RAMB36E1_RAMB36E1")  # the type of a tile's halves, and that of the whole
-_DSPS = ("DSP48E1_DSP48E1",)
+RAMS = ("RAMB18E1_RAMB18E1", "RAMB36E1_RAMB36E1")  # the type of a tile's halves, and that of the whole
+DSPS = ("DSP48E1_DSP48E1",)
 _COLUMNS_PER_ROW = 1.6  # that a signal crosses in the same time
 _CPU_WEIGHT = 8  # its paths through the caches are the longest of the design
 _MOST_USERS = 100  # a net with more is a clock, a reset or a constant
@@ -54,12 +54,23 @@ def _shares(blocks: list[Block]) -> list[tuple[list[Block], list[Block]]]:
     return [share for share in shares if all(sum(1 + block.is_whole for block in each) <= 2 for each in share)]
 
 
-def _move(context: Any, types: tuple[str, ...]) -> None:
-    """`context` is nextpnr's. A bel is its name for the place of one cell."""
+def move_blocks(context: Any) -> None:
+    """`context` is nextpnr's."""
+    for types in (RAMS, DSPS):
+        _move(context, types)
+
+
+def sites(context: Any, types: tuple[str, ...]) -> dict[Point, dict[str, list[str]]]:
+    """The bels of each tile, by type. A bel is nextpnr's name for the place of one cell."""
     bels: dict[Point, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for bel in context.getBels():
         if (kind := context.getBelType(bel)) in types:
             bels[_point(context, bel)][kind].append(bel)
+    return bels
+
+
+def _move(context: Any, types: tuple[str, ...]) -> None:
+    bels = sites(context, types)
     cells = {name: cell for name, cell in context.cells if cell.type in types}
     tiles: dict[Point, list[Block]] = {tile: [] for tile in bels}
     for name, cell in cells.items():
@@ -87,8 +98,3 @@ def _target(context: Any, cell: Any) -> Point:
 def _point(context: Any, bel: str) -> Point:
     location = context.getBelLocation(bel)
     return location.x, location.y
-
-
-if __name__ == "__main__":
-    for each in (_RAMS, _DSPS):
-        _move(globals()["ctx"], each)

@@ -19,6 +19,12 @@ ADVICE = (
 )
 _OUTPUT_LINES = 20
 _CRASHES = (-signal.SIGABRT, -signal.SIGSEGV)
+# By default a taken wire soon costs so much that no net pushes another aside, and Keccak may never be routed.
+_ROUTER_SETTINGS = {
+    "router2/initCurrCongWeight": "2.0",
+    "router2/currCongWeightMult": "0.2",
+    "router2/estimateWeight": "1.1",
+}
 
 
 class CrashError(FlowError):
@@ -51,10 +57,14 @@ class Tools:
     def is_upstream(self) -> bool:
         return "--vopt" in self._help
 
+    def settings(self) -> dict[str, str]:
+        """Those of nextpnr's that have no option, and go into its netlist."""
+        return _ROUTER_SETTINGS if self.is_upstream else {}
+
     def script_options(self) -> list[str]:
         """A nextpnr that was built without Python does without the script, and reaches a slower clock."""
-        script = Path(__file__).with_name("move_blocks.py")
-        return ["--pre-route", str(script)] if self.is_upstream and "--pre-route" in self._help else []
+        script = Path(__file__).with_name("nextpnr_script.py")
+        return ["--run", str(script)] if self.is_upstream and "--run" in self._help else []
 
     def chip_options(self, part: Part, scratch: Path) -> list[str]:
         """Those of nextpnr's options that choose the chip. Writes its database if need be."""

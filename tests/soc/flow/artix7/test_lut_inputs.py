@@ -1,10 +1,10 @@
-import json
+import copy
 import random
 from itertools import product
 
 import pytest
 
-from kemsoc.soc.flow.artix7.portable.lut_inputs import write_with_distinct_inputs
+from kemsoc.soc.flow.artix7.portable.lut_inputs import make_inputs_distinct
 from tests.soc.flow.mock_netlist import cell, document
 
 
@@ -24,12 +24,12 @@ def truth(lut, nets):
 
 
 @pytest.mark.parametrize("size", range(2, 7))
-def test_each_lut_keeps_its_function_and_has_each_net_once(tmp_path, size):
+def test_each_lut_keeps_its_function_and_has_each_net_once(size):
     rng, nets = random.Random(size), range(2, 2 + size)
     given = [lut(rng.choices(nets, k=size), rng.getrandbits(2**size)) for _ in range(50)]
-    (tmp_path / "given.json").write_text(json.dumps(document({"top": given})))
-    write_with_distinct_inputs(tmp_path / "given.json", tmp_path / "merged.json")
-    merged = json.loads((tmp_path / "merged.json").read_text())["modules"]["top"]["cells"].values()
+    netlist = copy.deepcopy(document({"top": given}))
+    make_inputs_distinct(netlist)
+    merged = netlist["modules"]["top"]["cells"].values()
     for before, after in zip(given, merged, strict=True):
         assert sorted(inputs_of(after)) == sorted(set(inputs_of(before)))
         assert after["type"] == f"LUT{len(inputs_of(after))}"
