@@ -3,7 +3,7 @@
 nextpnr's placer first lays out all cells as if blocks could go anywhere, and later puts each on the nearest free site.
 That tears apart a design that needs more than one column of DSP blocks. So its blocks are fixed beforehand, and the
 logic gathers round them. The engines' take the two columns on the right, and the CPU's the one on the left. The sponges
-are drawn to the middle, which alone is wide enough for their wires.
+are drawn towards the middle. `docs/area.md` says how far this gets.
 """
 
 import re

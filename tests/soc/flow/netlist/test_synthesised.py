@@ -59,8 +59,9 @@ def test_area(butterflies):
 
 
 @pytest.mark.parametrize("butterflies", BUILDS)
-def test_no_path_is_deep(butterflies):
-    assert Report.of(netlist(BUILDS[butterflies])).lut_depth <= MOST_LUTS_IN_A_PATH
+@pytest.mark.parametrize("toolchain", [OPEN.toolchain, ARTY.toolchain])
+def test_no_path_is_deep(butterflies, toolchain):
+    assert Report.of(netlist(replace(BUILDS[butterflies], toolchain=toolchain))).lut_depth <= MOST_LUTS_IN_A_PATH
 
 
 @pytest.mark.parametrize("butterflies", BUILDS)
