@@ -34,12 +34,12 @@ def reroute(features: Features, database: Database, period_ps: float) -> int:
     """Changes `features` until they meet the period, or a round gains little. Returns how many connections it moved."""
     # FASM leaves out the features that set no bit, and the decoder needs them. No pip is among them.
     implied = {
-        tile: {name: value for name, value in own.items() if name not in features[tile]}
+        tile: {name: value for name, value in own.items() if name not in features.get(tile, {})}
         for tile, own in disassemble(assemble(features, database), database).items()
     }
     moved, before_ps = 0, math.inf
     for _ in range(_MOST_ROUNDS):
-        whole = Features(dict, {tile: implied.get(tile, {}) | own for tile, own in features.items()})
+        whole = Features(dict, {tile: implied.get(tile, {}) | features.get(tile, {}) for tile in features | implied})
         routing = Routing(database, whole)
         circuit = decode(routing, whole)
         delays = Delays(routing)
