@@ -1,6 +1,6 @@
 """The timing of a design that is placed but not yet routed, with each route's delay guessed from its length.
 
-The figures are rounded from what `timing.py` finds in routed designs. They only steer `refinement.py`.
+The cells' delays are rounded from Project X-Ray's, and the routes' are rough guesses. They only steer `refinement.py`.
 """
 
 import heapq
@@ -49,6 +49,9 @@ class Connection:
     fanout: int
     arrival_ps: float = 0
     urgency: float = 0  # its share in that of the clocked inputs that it leads to
+
+    def length_ps(self) -> float:
+        return distance_ps(self.source.x - self.sink.x, self.source.y - self.sink.y)
 
 
 def distance_ps(columns: float, rows: float) -> float:
@@ -122,9 +125,8 @@ class Estimate:
 
 
 def _arrive(connection: Connection) -> float:
-    source, sink = connection.source, connection.sink
-    route_ps = connection.fixed_ps + distance_ps(source.x - sink.x, source.y - sink.y)
-    connection.arrival_ps = source.ready_ps + route_ps
+    route_ps = connection.fixed_ps + connection.length_ps()
+    connection.arrival_ps = connection.source.ready_ps + route_ps
     return connection.arrival_ps
 
 

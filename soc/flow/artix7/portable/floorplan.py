@@ -11,7 +11,7 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from . import padding
-from .move_blocks import DSPS, RAMS, Block, Point, settle, sites
+from .move_blocks import DSPS, RAMS, Block, Point, fit_in_a_tile, settle, sites
 
 _DSPS_IN_A_COLUMN = 80
 _MOST_USERS = 40  # of a net that says which lane a block is in
@@ -85,8 +85,10 @@ def _targets(labels: dict[str, str]) -> dict[str, Point]:
 
 def _label(cell: Any) -> str:
     """Its name. yosys renames some DSP blocks, so each goes by the nearest cell that still names a lane."""
+    if cell.type not in DSPS or "kemsoc_accelerator" not in cell.name:
+        return _plain(cell.name)
     reached, names = [cell], {cell.name}
-    for each in reached if cell.type in DSPS and "kemsoc_accelerator" in cell.name else ():
+    for each in reached:
         if lane := re.match(r".*\.(butterfly|lane)\d+", _plain(each.name)):
             return lane[0]
         nets = (port.net for _, port in each.ports if port.net and len(port.net.users) <= _MOST_USERS)
@@ -105,6 +107,6 @@ def _filled(points: list[Point], blocks: list[Block]) -> dict[Point, list[Block]
     """Each block in the nearest tile that has room."""
     tiles: dict[Point, list[Block]] = {point: [] for point in points}
     for block in sorted(blocks, key=lambda block: not block.is_whole):
-        free = (point for point, own in tiles.items() if sum(1 + each.is_whole for each in (*own, block)) <= 2)
+        free = (point for point, own in tiles.items() if fit_in_a_tile([*own, block]))
         tiles[min(free, key=block.cost)].append(block)
     return tiles

@@ -30,6 +30,10 @@ class Block(NamedTuple):
         return self.weight * ((columns / _COLUMNS_PER_ROW) ** 2 + rows**2)
 
 
+def fit_in_a_tile(blocks: list[Block]) -> bool:
+    return sum(1 + block.is_whole for block in blocks) <= 2
+
+
 def settle(tiles: dict[Point, list[Block]]) -> None:
     """Exchanges blocks between tiles for as long as that lowers their cost."""
 
@@ -51,7 +55,7 @@ def _shares(blocks: list[Block]) -> list[tuple[list[Block], list[Block]]]:
     """Every way in which two tiles can hold the blocks."""
     choices = (list(some) for count in range(3) for some in combinations(blocks, count))
     shares = ((some, [block for block in blocks if block not in some]) for some in choices)
-    return [share for share in shares if all(sum(1 + block.is_whole for block in each) <= 2 for each in share)]
+    return [share for share in shares if all(map(fit_in_a_tile, share))]
 
 
 def move_blocks(context: Any) -> None:

@@ -54,7 +54,7 @@ class _Mover:
 
     def choose(self) -> list[Cell]:
         """At random, and more often those at the ends of long and heavy connections."""
-        odds = [weight * _length_ps(each) for each, weight in self._weights.items()]
+        odds = [weight * each.length_ps() for each, weight in self._weights.items()]
         if not any(odds):
             return []
         count = math.ceil(_CONNECTIONS_IN_A_ROUND * len(self._floor.spot_of))
@@ -96,12 +96,8 @@ class _Mover:
         for cell in move:
             for each in (*cell.inputs, *(output for output in cell.outputs if output.sink not in move)):
                 source, sink = move.get(each.source, each.source), move.get(each.sink, each.sink)
-                change_ps = distance_ps(source.x - sink.x, source.y - sink.y) - _length_ps(each)
+                change_ps = distance_ps(source.x - sink.x, source.y - sink.y) - each.length_ps()
                 cost += self._weights[each] * change_ps
                 if change_ps > 0:
                     cost += each.urgency * (_WARINESS_PS * math.expm1(change_ps / _WARINESS_PS) - change_ps)
         return cost
-
-
-def _length_ps(connection: Connection) -> float:
-    return distance_ps(connection.source.x - connection.sink.x, connection.source.y - connection.sink.y)
