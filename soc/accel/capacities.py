@@ -19,12 +19,12 @@ class Capacity:
 
     @property
     def certain(self) -> int:
-        """The words that it can always take."""
-        return self.depth - self.margin
+        """The words that it can take and still have room, which a writer needs until its command ends."""
+        return self.depth - self.margin - 1
 
 
 def _holding(words: int, margin: int, least: int) -> Capacity:
-    return Capacity(max(least, 1 << (words + margin - 1).bit_length()), margin)
+    return Capacity(max(least, 1 << (words + margin).bit_length()), margin)
 
 
 def capacities(features: Features) -> dict[str, Capacity]:

@@ -83,7 +83,10 @@ def test_the_fifos_of_samples_run_full(bench, features, ring):
 
 @on_each_ring(EVERY)
 def test_the_fifos_of_the_transfer_engine_run_full(bench, features, ring):
-    """First the arithmetic engine starts last, and then the transfer engine."""
+    """First the arithmetic engine starts last, and then the transfer engine.
+
+    The outputs take no input: with both FIFOs full at once, each engine would wait for the other.
+    """
     program, holds = Program(ring), room(features)
     blocks = program.model.blocks
     inputs, outputs = (holds[name] // blocks + 3 for name in ("unpacked", "output"))
@@ -91,8 +94,10 @@ def test_the_fifos_of_the_transfer_engine_run_full(bench, features, ring):
         data = codec.pack(ring.bits, [(number + 3) * index % ring.q for index in range(ring.n)])
         program.add("UNPACK", program.place(data), blocks=blocks, width=ring.bits)
     unpacked = len(program.commands)
-    for number in range(inputs):
-        program.add("ADD", source=Source.UNPACKED, output=number >= inputs - outputs)
+    for _ in range(inputs):
+        program.add("ADD", source=Source.UNPACKED)
+    for _ in range(outputs):
+        program.add("NTT", source=Source.NONE, output=1)
     added = len(program.commands)
     while program.model.output:
         program.write_output()
@@ -120,6 +125,22 @@ def test_the_fifos_of_bytes_run_full(bench, features):
     program.add("MOVE", program.reserve(length), length=length, save=1)
     program.write("MOVE", origin=Origin.SAVED, length=length)
     bench.check(program, Timing(rests=(moved, sent)))
+
+
+@on(EVERY)
+def test_a_command_that_fills_a_fifo_as_far_as_promised_still_ends(bench, features):
+    """With one bit to a coefficient, the last word is sent to the hash engine long before it is used up."""
+    program = Program(KYBER)
+    length = SEED_BYTES * (room(features)["to_hash"] - 1)
+    program.add("MOVE", program.reserve(length), length=length, to_hash=1)
+    coding, width = min(features.unpackings(KYBER), key=lambda unpacking: unpacking[1])
+    assert width == 1
+    program.add("UNPACK", program.place(bytes(range(SEED_BYTES))), blocks=1, width=width, coding=coding, to_hash=1)
+    program.add("LOAD", source=Source.UNPACKED)
+    program.write_slot(0)
+    bench.queue(program)
+    bench.rest()
+    assert bench.memory == program.model.memory
 
 
 @on(EVERY)
