@@ -235,7 +235,11 @@ class Command:
         """The command word. Fields that are left out are zero."""
         if unknown := set(values) - set(self.fields):
             raise ValueError(f"{self.op.name} has no field {', '.join(sorted(unknown))}")
-        return int(LAYOUTS[self.engine].const({"engine": self.engine, "op": self.op, **values}).as_bits())
+        word = LAYOUTS[self.engine].const({"engine": self.engine, "op": self.op, **values})
+        for field, value in values.items():
+            if isinstance(value, int) and word[field] != value:
+                raise ValueError(f"{value} does not fit the field {field} of {self.op.name}")
+        return int(word.as_bits())
 
 
 def _commands(engine: Engine, *rows: tuple[enum.Enum, str, str]) -> dict[str, Command]:

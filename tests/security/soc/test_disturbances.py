@@ -105,7 +105,8 @@ def test_a_driver_that_ignores_interrupts_is_caught(caller):
 
     check(caller, ENCAPS, Conditions(), plant)
     with pytest.raises(AssertionError, match="a wrong result"):
-        check(caller, ENCAPS, Conditions(interrupts=True), plant)
+        for seed in range(8):  # a handler must read a line just before the accelerator writes it
+            check(caller, ENCAPS, Conditions(interrupts=True, seed=seed), plant)
 
 
 def test_a_driver_that_waits_by_the_clock_is_caught(caller):

@@ -88,15 +88,18 @@ def test_noise_that_fails_half_way_is_wiped(server):
 
 
 def test_the_probe_sees_the_secrets_of_a_running_call(server):
-    snapshots = []
+    """When an engine is at work depends on the accelerator's size, so it looks several times."""
+    moments = {cycle: [] for cycle in range(500, 1500, 200)}
 
     def look():
-        server.into(DECAPS.function, 1300, lambda: snapshots.append(server.snapshot()))
+        for cycle, snapshots in moments.items():
+            server.into(DECAPS.function, cycle, lambda snapshots=snapshots: snapshots.append(server.snapshot()))
 
     twin_runs(server, DECAPS, look)
     for unit in ("hash.", "arithmetic.", "transfer."):
-        assert differing(server, *snapshots, ACCELERATOR + unit)
-    assert {"sram", SEED_MEMORY} <= set(holders(server, snapshots[0], DECAPS.seeds))
+        assert any(differing(server, *snapshots, ACCELERATOR + unit) for snapshots in moments.values())
+    held = {holder for first, _ in moments.values() for holder in holders(server, first, DECAPS.seeds)}
+    assert {"sram", SEED_MEMORY} <= held
 
 
 # Each takes the place of an encapsulation, whose coins are at a3. In the twins, their first bytes differ in bit 0.

@@ -1,5 +1,6 @@
 """Makes one request from one state with different secrets, and tells what differs in time and in what is left."""
 
+import re
 import struct
 from dataclasses import dataclass, field
 from hashlib import shake_128
@@ -160,7 +161,7 @@ def holders(probe, snapshot, secrets):
     lanes = numpy.stack([numpy.frombuffer(snapshot[probe.variables[name]], "u1") for name in CACHE_LANES], axis=1)
     words = [word for secret in secrets for (word,) in struct.iter_unpack("4s", secret)]
     found = ["the data cache"] if any(word in lanes.tobytes() for word in words) else []
-    places = [at for word in words if (at := snapshot.find(word)) >= 0]
+    places = [match.start() for word in words for match in re.finditer(re.escape(word), snapshot)]
     return found + [name for name, at in probe.variables.items() if any(at.start <= each < at.stop for each in places)]
 
 

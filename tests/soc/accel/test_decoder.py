@@ -237,3 +237,9 @@ def test_reconciliation_needs_1024_coefficients():
 def test_what_was_left_out_is_unsupported(features, ring, absent):
     assert_causes(ring, [(*case, Cause.UNSUPPORTED) for case in absent], features)
     assert_causes(ring, [(*case, Cause.NONE) for case in absent])
+
+
+@pytest.mark.parametrize("length", [-1, 2**12])
+def test_a_value_that_does_not_fit_its_field_is_refused(length):
+    with pytest.raises(ValueError, match=f"{length} does not fit the field length of ABSORB_INPUT"):
+        COMMANDS["ABSORB_INPUT"].encode(length=length)

@@ -35,6 +35,7 @@ PUBLIC_SEED = 7  # the only one that rejection sampling may use
 SECRET_SEEDS = range(PUBLIC_SEED)
 RECONCILIATION = ("DITHER", "HELP", "PUT_HINTS", "GET_HINTS", "RECONCILE")
 TAKE_OUTPUT = ("LOOP", "DECODE", "HELP", "RECONCILE")  # often more than its FIFO holds
+MOST_UNITS = 127  # of 32 bytes, that a command's length can hold
 VECTORS = (Vector.ACCUMULATORS, Vector.SPARE, Vector.OPERANDS)
 
 
@@ -80,6 +81,8 @@ class _Generator:
         for _ in range(steps):
             while not self.can_run(name := rng.choice(names), fields := self.draw(name)):
                 if name in TAKE_OUTPUT and rng.random() < 0.25:
+                    # The arithmetic engine cannot take what LOOP returns while it waits to output the rest.
+                    self.make_room({**self.room, "unpacked": self.room["unpacked"] - self.model.blocks})
                     self.add("PREPARE", slot=Vector.OPERANDS, count=1, output=1)
                     fields |= {"blocks": self.model.blocks} if name == "LOOP" else {}
                     break
@@ -266,7 +269,8 @@ class _Generator:
         while len(model.output) > room["output"]:
             program.write("PACK", blocks=min(len(model.output), 8), width=self.ring.bits)
         if len(model.to_hash) > room["to_hash"]:
-            program.add("ABSORB_INPUT", function=Function.SHAKE256, length=SEED_BYTES * len(model.to_hash))
+            while units := min(len(model.to_hash), MOST_UNITS):
+                program.add("ABSORB_INPUT", function=Function.SHAKE256, length=SEED_BYTES * units)
             program.add("FINISH", seed=self.rng.choice(SECRET_SEEDS))
         for origin, name in ((Origin.HASH, "from_hash"), (Origin.SAVED, "saved")):
             if len(getattr(model, name)) > room[name]:
